@@ -1,0 +1,127 @@
+"use strict";
+const byId = (id) => document.getElementById(id);
+const stepper = JSON.parse(byId("stepper").textContent);
+const picture = byId("picture");
+const svg = picture.querySelector("svg");
+const cards = [...svg.querySelectorAll(".step")];
+const wires = [...svg.querySelectorAll(".wire")];
+const rows = [...document.querySelectorAll("[data-row]")];
+
+// The camera: the point of the picture in the middle, and the pixels to each of its units.
+const { x, y, width, height } = svg.viewBox.baseVal;
+const READABLE = 0.8;
+const camera = { x: 0, y: 0, scale: 1 };
+const fittingScale = () => Math.min(picture.clientWidth / width, picture.clientHeight / height, 1.25);
+
+function aim(change) {
+  Object.assign(camera, change);
+  const [across, down] = [picture.clientWidth / camera.scale, picture.clientHeight / camera.scale];
+  svg.setAttribute("viewBox", `${camera.x - across / 2} ${camera.y - down / 2} ${across} ${down}`);
+}
+
+function fit() {
+  aim({ x: x + width / 2, y: y + height / 2, scale: fittingScale() });
+}
+
+function pointAt(clientX, clientY) {
+  return new DOMPoint(clientX, clientY).matrixTransform(svg.getScreenCTM().inverse());
+}
+
+function zoom(factor, about = camera) {
+  const scale = Math.min(Math.max(camera.scale * factor, fittingScale() / 2), 4);
+  const kept = camera.scale / scale;
+  aim({ x: about.x + (camera.x - about.x) * kept, y: about.y + (camera.y - about.y) * kept, scale });
+}
+
+// Moves only when the card cannot be read where it is, so that stepping does not jolt the picture.
+function reveal(id) {
+  const box = cards.find((card) => card.dataset.step === id)?.getBoundingClientRect();
+  if (!box) return;
+  const view = picture.getBoundingClientRect();
+  const inView = box.left >= view.left && box.right <= view.right && box.top >= view.top && box.bottom <= view.bottom;
+  if (inView && camera.scale >= READABLE * 0.75) return;
+  const middle = pointAt(box.left + box.width / 2, box.top + box.height / 2);
+  const whole = camera.scale * 0.9 * Math.min(view.width / box.width, view.height / box.height);
+  aim({ x: middle.x, y: middle.y, scale: Math.min(Math.max(camera.scale, READABLE), whole) });
+}
+
+function mark(id) {
+  for (const card of cards) card.classList.toggle("current", card.dataset.step === id);
+  for (const row of rows) row.classList.toggle("current", row.dataset.row === id);
+  reveal(id);
+}
+
+// The stepper. An author's ids are looked up as own keys, since one might be `constructor`.
+const own = (table, key) => (table && Object.hasOwn(table, key) ? table[key] : undefined);
+const last = stepper.frames.length;
+const notYet = stepper.is_trace ? "absent" : "ahead";
+let position = null;
+
+const isPresent = (id) => {
+  const at = position ?? last;
+  return (own(stepper.arrivals, id) ?? 0) <= at && at < (own(stepper.departures, id) ?? Infinity);
+};
+
+function isWired({ from, to }) {
+  return isPresent(from) && isPresent(to) && (own(own(stepper.wires, from), to) ?? 0) <= (position ?? last);
+}
+
+function caption() {
+  if (position > 0) return stepper.frames[position - 1];
+  if (position === 0) return { text: stepper.is_trace ? "The planner starts from here." : "The story begins." };
+  const subject = stepper.is_trace ? "how it was made, one decision at a time" : "it played, one step at a time";
+  return { text: last ? `This is the whole plan. Press Next or the right arrow to see ${subject}.` : "" };
+}
+
+// A position of null is the overview, in which the page opens.
+function show(wanted) {
+  position = wanted === null ? null : Math.min(Math.max(wanted, 0), last);
+  for (const card of cards) card.classList.toggle(notYet, !isPresent(card.dataset.step));
+  for (const row of rows) row.classList.toggle(notYet, !isPresent(row.dataset.row));
+  for (const wire of wires) wire.classList.toggle(notYet, !isWired(wire.dataset));
+  const { step, text, badge = "", meaning = "", details = [] } = caption();
+  Object.assign(byId("badge"), { textContent: badge, title: meaning });
+  byId("why").textContent = text;
+  byId("details").textContent = details.join("\n");
+  const noun = stepper.is_trace ? "decision" : "step";
+  byId("position").textContent = position === null ? `${last} ${noun}${last === 1 ? "" : "s"}` : `${position} of ${last}`;
+  Object.assign(byId("scrub"), { max: last, value: position ?? last });
+  byId("first").disabled = byId("back").disabled = position === 0 || !last;
+  byId("next").disabled = byId("last").disabled = position === last || !last;
+  mark(step);
+  const panel = document.querySelector("aside");
+  if (panel.scrollHeight > panel.clientHeight) panel.querySelector(".current")?.scrollIntoView({ block: "nearest" });
+}
+
+const commands = [
+  ["first", ["Home"], () => show(0)],
+  ["back", ["ArrowLeft"], () => show((position ?? last) - 1)],
+  ["next", ["ArrowRight"], () => show((position ?? 0) + 1)],
+  ["last", ["End"], () => show(last)],
+  ["zoom-in", ["+", "="], () => zoom(1.4)],
+  ["zoom-out", ["-"], () => zoom(1 / 1.4)],
+  ["fit", ["f", "F"], fit],
+];
+for (const [id, , run] of commands) byId(id).addEventListener("click", run);
+document.addEventListener("keydown", (event) => {
+  const command = commands.find(([, keys]) => keys.includes(event.key));
+  if (!command || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  command[2]();
+});
+byId("scrub").addEventListener("input", (event) => show(Number(event.target.value)));
+for (const row of rows) row.querySelector("button").addEventListener("click", () => mark(row.dataset.row));
+
+picture.addEventListener("pointerdown", (event) => picture.setPointerCapture(event.pointerId));
+picture.addEventListener("pointermove", (event) => {
+  if (!picture.hasPointerCapture(event.pointerId)) return;
+  aim({ x: camera.x - event.movementX / camera.scale, y: camera.y - event.movementY / camera.scale });
+});
+picture.addEventListener("wheel", (event) => {
+  event.preventDefault();
+  zoom(Math.exp(-event.deltaY / 400), pointAt(event.clientX, event.clientY));
+}, { passive: false });
+window.addEventListener("resize", () => aim({}));
+
+fit();
+show(null);
