@@ -88,7 +88,8 @@ impl<'w> Network<'w> {
 
     /// From 0 to 1.
     pub fn score(&mut self, a: &str, b: &str) -> f32 {
-        self.score_within(a, b, REACH)
+        // Types described by a handful of traits seldom share half of them, so the raw overlap is stretched.
+        self.score_within(a, b, REACH).powf(0.6)
     }
 
     fn score_within(&mut self, a: &str, b: &str, reach: u8) -> f32 {

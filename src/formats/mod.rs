@@ -1,7 +1,10 @@
 //! Text in, text out: the world file, PDDL, and each export.
 
 mod diagnostic;
+pub mod export;
 mod outline;
+pub mod pddl;
+mod picture;
 mod world_file;
 
 pub use diagnostic::{Diagnostic, source_text};

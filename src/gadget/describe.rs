@@ -1,5 +1,6 @@
 //! A gadget's description in plain sentences.
 
+use super::draft::Retyping;
 use super::telling::Telling;
 use crate::plan::Words;
 use crate::world::{Graph, Outcome, capitalised, listed, words};
@@ -21,12 +22,10 @@ impl Telling<'_> {
         let (draft, index, types) = (self.draft, self.index(), &self.domain().types);
         let models: Vec<String> =
             draft.castings.iter().map(|casting| with_article(&self.prototype_name(casting.prototype))).collect();
-        let mut swaps: Vec<String> = draft
-            .retyped
-            .iter()
-            .map(|r| format!("{} in place of {}", words(&types[r.to]), words(&types[r.from])))
-            .collect();
-        swaps.dedup();
+        let swap = |r: &Retyping| {
+            format!("{} instead of the usual {}", index.label(&self.term(r.term)), words(&types[r.from]))
+        };
+        let swaps: indexmap::IndexSet<String> = draft.retyped.iter().map(swap).collect();
         let mut differences = Vec::new();
         differences.extend(draft.provenance.iter().any(|made| made.is_reversed).then(|| "runs backwards".to_owned()));
         differences.extend((!swaps.is_empty()).then(|| format!("works on {}", listed(swaps))));
@@ -46,7 +45,14 @@ impl Telling<'_> {
                 sentence
             });
         }
-        sentences.push(format!("In the end {}.", listed(outcome.plot.goal.iter().map(|goal| index.clause(goal)))));
+        let goals: Vec<String> = outcome.plot.goal.iter().map(|goal| index.clause(goal)).collect();
+        if !goals.iter().all(|goal| sentences.iter().any(|sentence| sentence.contains(goal))) {
+            sentences.push(format!("In the end {}.", listed(goals)));
+        }
+        let (long, short) = (words(&self.name), self.prototype_name(draft.castings[0].prototype));
+        for sentence in sentences.iter_mut().filter(|sentence| sentence.contains(&long)).skip(1) {
+            *sentence = sentence.replace(&long, &short);
+        }
         capitalised(&sentences.join(" "))
     }
 }

@@ -80,7 +80,21 @@ impl Workshop<'_> {
             }
         }
         self.close(&mut path, meter).await;
+        self.hand_to_player(&mut path);
         Ok(self.candidate(&path, knowledge, Route { taken, ..route }))
+    }
+
+    /// A gadget that anyone could work, and that is to serve the player, is worked by the player.
+    fn hand_to_player(&self, path: &mut Path) {
+        let is_served = |player: &&crate::world::Name| self.request.goals.iter().any(|goal| goal.args.contains(player));
+        let Some((player, last)) = self.index.world.player().filter(is_served).zip(path.last_mut()) else { return };
+        let (mut draft, casting) = (Draft::clone(&last.draft), &last.draft.castings[0]);
+        let handler = self.prototypes[casting.prototype].handler(&self.domain).map(|slot| casting.slots[slot]);
+        let is_bound =
+            handler.is_some_and(|slot| draft.plan.bindings.unify(&self.domain, slot, self.domain.term(player, &[])));
+        if is_bound && draft.plan.reorder().is_some() && draft.plan.threats(&self.domain, 1).is_empty() {
+            last.draft = Arc::new(draft);
+        }
     }
 
     async fn extend(&mut self, path: &mut Path, most: Cost, meter: &Meter) -> Ending {

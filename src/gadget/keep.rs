@@ -26,8 +26,13 @@ impl Workshop<'_> {
             .filter_map(|casting| self.prototypes[casting.prototype].frame.device_type().cloned());
         world.types.push(Type { name: name.clone(), parents: parents.collect(), ..Type::default() });
         let objects_before = world.objects.len();
-        let assumes: Vec<Condition> =
-            outcome.plot.initial.iter().filter(|fact| !self.request.given.contains(fact)).cloned().collect();
+        let assumes: Vec<Condition> = outcome
+            .plot
+            .initial
+            .iter()
+            .filter(|fact| !self.request.given.contains(fact) && !self.request.goals.contains(&fact.negated()))
+            .cloned()
+            .collect();
         let facts = telling.furnish(&mut world, &frame, &first_use);
         let action = world.fresh_name(Kind::Action, &format!("use-{name}"));
         let mut new_items = vec![

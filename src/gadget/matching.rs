@@ -104,8 +104,9 @@ impl<'w> Workshop<'w> {
             _ => bindings.fresh(kind),
         };
         let slots: Arc<[Term]> = prototype.slots.iter().enumerate().map(term).collect();
-        for (at, &slot) in slots.iter().enumerate() {
-            let are_apart = slots[..at].iter().all(|&other| bindings.separate(slot, other));
+        let handler = prototype.handler(&self.domain);
+        for (at, &slot) in slots.iter().enumerate().filter(|(at, _)| Some(*at) != handler) {
+            let are_apart = (0..at).all(|other| Some(other) == handler || bindings.separate(slot, slots[other]));
             debug_assert!(are_apart, "fresh variables differ");
         }
         draft.castings.push(Casting { prototype: number, slots });

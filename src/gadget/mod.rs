@@ -69,6 +69,11 @@ pub(crate) struct Route {
 pub struct Detour(Route);
 
 impl Candidate {
+    /// Whether an object comes with the gadget.
+    pub fn brings(&self, object: &Name) -> bool {
+        self.new_items.contains(&Item::new(crate::world::Kind::Object, object.clone()))
+    }
+
     /// The detour through one of a trace entry's `others`, if that decision can be made otherwise.
     pub fn detour(&self, entry: usize, other: usize) -> Option<Detour> {
         let decision = entry.checked_sub(1)?;
@@ -91,13 +96,16 @@ impl Default for Settings {
     }
 }
 
+/// Gives the library of everyday objects. It is only asked when the world's own frames are not enough.
+pub type Library = fn() -> &'static World;
+
 /// How many prototypes may fail before the search gives up.
 const MOST_FAILURES: usize = 16;
 
 /// Invents gadgets from the world's own frames, then from the library's. The world must have no definition errors.
 pub fn generate<'a>(
     world: &'a World,
-    library: Option<&'a World>,
+    library: Option<Library>,
     request: &'a Request,
     settings: Settings,
 ) -> Search<'a, Invention> {
@@ -106,21 +114,24 @@ pub fn generate<'a>(
 
 pub(crate) async fn invent(
     world: &World,
-    library: Option<&World>,
+    library: Option<Library>,
     request: &Request,
     settings: &Settings,
     meter: &Meter,
 ) -> Invention {
     let mut invention = Invention::default();
     let forced = settings.detour.as_ref().map(|detour| &detour.0);
-    let library = library.filter(|library| library.frames != world.frames);
     for source in [None].into_iter().chain(library.map(Some)) {
         if invention.candidates.len() >= settings.top
             || forced.is_some_and(|route| route.uses_library != source.is_some())
         {
             continue;
         }
-        let knowledge = Arc::new(source.map_or_else(|| world.clone(), |library| borrow(world, library)));
+        let lent = source.map(|library| library());
+        if lent.is_some_and(|library| library.frames == world.frames) {
+            break;
+        }
+        let knowledge = Arc::new(lent.map_or_else(|| world.clone(), |library| borrow(world, library)));
         let index = Index::new(&knowledge);
         let mut workshop = Workshop::new(&index, request);
         let mut leads = workshop.leads(meter).await;

@@ -87,6 +87,16 @@ impl<'w> Prototype<'w> {
         self.frame.is_hardware(&self.frame.cast[slot].name)
     }
 
+    /// The slot of someone who only works the device, and so might as well use it on themselves.
+    pub fn handler(&self, domain: &Domain) -> Option<usize> {
+        let mut actors = (0..self.slots.len()).filter(|&slot| self.acts(domain, slot));
+        let only = actors.next().filter(|_| actors.next().is_none())?;
+        self.purposes
+            .iter()
+            .all(|purpose| !purpose.literal.args.contains(&crate::plan::Term::variable(only)))
+            .then_some(only)
+    }
+
     /// Whether a person acts from this slot.
     pub fn acts(&self, domain: &Domain, slot: usize) -> bool {
         let actor = |step: &ModelStep| domain.schemas[step.schema].actor.map(|actor| actor.filled(&step.args));

@@ -261,7 +261,7 @@ impl Workshop<'_> {
         let literal = counterpart.literal.filled(&seen.slots(prototype));
         let is_reworded = !seen.are_same(&literal, &options.condition);
         let by_person = self.prototypes[prototype].steps[model].performer == Performer::Person;
-        let is_literal = !is_reworded && literal.args.iter().all(|&arg| seen.retyping(arg).is_none());
+        let is_literal = !is_reworded && (by_person || literal.args.iter().all(|&arg| seen.retyping(arg).is_none()));
         let mut copy = seen.clone();
         let copied = is_literal.then(|| self.copy_step(&mut copy, prototype, model, Method::A1)).flatten();
         if let Some(step) = copied {

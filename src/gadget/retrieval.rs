@@ -19,7 +19,8 @@ pub struct Lead {
 }
 
 const SIDE_EFFECT: f32 = 0.2;
-const REVERSAL: f32 = 0.22;
+const REVERSAL: f32 = 0.5;
+const REWORDING: f32 = 0.2;
 const EACH_UNMATCHED_GOAL: f32 = 0.15;
 const SECOND_USE: f32 = 0.3;
 
@@ -70,6 +71,7 @@ impl Workshop<'_> {
             // An inverted U. Being too like the wish is the lesser fault.
             let mut rank = if score > peak { (score - peak) * 0.4 } else { peak - score };
             rank += SIDE_EFFECT * f32::from(!is_purpose) + REVERSAL * f32::from(is_reversed);
+            rank += REWORDING * f32::from(counterpart.literal.predicate != wish.predicate);
             if score == 1.0 && !is_reversed && self.calls_for_power(&seen, number) {
                 rank = -1.0;
             }
@@ -118,7 +120,7 @@ impl Workshop<'_> {
 
     /// For each wish, the nearest prototypes and what keeps them from fitting.
     pub fn hints(&mut self) -> Vec<String> {
-        let mut hints = Vec::new();
+        let mut hints = indexmap::IndexSet::new();
         for goal in &self.request.goals {
             let wish = self.domain.literal(goal, &[]);
             let mut near: Vec<(f32, String)> = Vec::new();
@@ -152,12 +154,12 @@ impl Workshop<'_> {
             near.dedup_by(|a, b| a.1 == b.1);
             hints.extend(near.into_iter().take(3).map(|(_, hint)| hint));
             if !is_related {
-                hints.push(format!(
+                hints.insert(format!(
                     "Nothing is used for anything like `{}`. Say which known fact it is like, or give it a signature.",
                     goal.predicate
                 ));
             }
         }
-        hints
+        hints.into_iter().collect()
     }
 }

@@ -61,6 +61,10 @@ impl Literal {
         Self { holds: !self.holds, ..self.clone() }
     }
 
+    pub fn is_about_a_quest(&self) -> bool {
+        self.predicate == 0
+    }
+
     /// Whether the two have the same predicate and polarity.
     pub fn is_like(&self, other: &Self) -> bool {
         self.predicate == other.predicate && self.holds == other.holds
@@ -248,6 +252,20 @@ impl Domain {
         rules.iter().map(|rule| (self.term(&rule.left, slots), self.term(&rule.right, slots), rule.same)).collect()
     }
 
+    /// The schemas of the steps in a schema's recipes.
+    pub fn children_of(&self, schema: usize) -> impl Iterator<Item = usize> {
+        self.schemas[schema].recipes.iter().flat_map(|&at| &self.recipes[at].children).map(|child| child.schema)
+    }
+
+    /// Whether a schema can be found inside itself, at any depth.
+    pub fn recurs(&self, schema: usize) -> bool {
+        let (mut seen, mut todo) = (FxHashSet::default(), vec![schema]);
+        while let Some(next) = todo.pop() {
+            todo.extend(self.children_of(next).filter(|&child| seen.insert(child)));
+        }
+        seen.contains(&schema)
+    }
+
     pub fn action_schema(&self, action: &str) -> Option<usize> {
         self.actions.get(action).copied()
     }
@@ -294,6 +312,13 @@ impl Domain {
     pub fn condition(&self, literal: &Literal, name: impl Fn(Term) -> Name) -> Condition {
         let predicate = self.predicates[literal.predicate as usize].clone();
         Condition { predicate, holds: literal.holds, args: literal.args.iter().map(|&arg| name(arg)).collect() }
+    }
+
+    /// A ground step in the world's words, with no id.
+    pub fn step(&self, schema: usize, objects: &[u32]) -> Step {
+        let schema = &self.schemas[schema];
+        let args = objects.iter().map(|&object| self.objects[object as usize].clone()).collect();
+        Step { call: world::Call { name: schema.action.clone(), args }, quest: schema.quest.clone(), ..Step::default() }
     }
 
     /// An object's name, or for a variable `?something`.

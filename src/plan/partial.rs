@@ -90,6 +90,7 @@ pub enum Edit {
     Unassume(Literal),
     Want(Literal),
     Waive(StepId, usize),
+    Core(StepId),
 }
 
 #[derive(Clone, Debug)]
@@ -311,6 +312,12 @@ impl PartialPlan {
         self.log.push(Edit::Adopt(child, parent));
         let (inner, outer) = (&self.steps[child], &self.steps[parent]);
         (self.closure.add(outer.start, inner.start) && self.closure.add(inner.end, outer.end)).then_some(())
+    }
+
+    pub fn make_core(&mut self, id: StepId) {
+        if !std::mem::replace(&mut self.steps[id].is_core, true) {
+            self.log.push(Edit::Core(id));
+        }
     }
 
     pub fn set_recipe(&mut self, id: StepId, recipe: Option<usize>) {

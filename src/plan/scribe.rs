@@ -90,6 +90,7 @@ impl Scribe {
                 }
                 Edit::Assume(fact) => Refinement::Assume(words.condition(fact)),
                 Edit::Unassume(fact) => Refinement::Unassume(words.condition(fact)),
+                Edit::Core(id) => Refinement::Core(words.id(*id)),
                 Edit::Want(goal) => Refinement::Want(words.condition(goal)),
                 Edit::Waive(id, need) => {
                     Refinement::Waive(words.id(*id), words.condition(words.plan().need(*id, *need)))

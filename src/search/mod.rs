@@ -1,7 +1,27 @@
 //! Search: a budget of work, best-first refinement, grounding, and the forward scout.
 
+mod agenda;
 mod best_first;
+mod encoder;
+mod free_play;
+mod ground;
 mod meter;
+mod methods;
+mod progression;
+mod relaxed;
+mod route;
+mod scout;
+mod soft_lock;
+mod task;
 
+pub use agenda::{Agenda, Ban, Beat, Deed, Prices, Root, STEP};
 pub use best_first::{Cost, Ending, Reached, Refiner, best_first};
+pub use free_play::{FreePlay, Happening, Rules, Situation};
+pub use ground::{Grounding, Halt, bind, objects_of};
 pub use meter::{Meter, Search, Spent};
+pub use methods::GroundRecipe;
+pub use relaxed::Reach;
+pub use route::Stop;
+pub use scout::{Scouted, scout};
+pub use soft_lock::SoftLock;
+pub use task::Task;

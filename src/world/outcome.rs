@@ -204,6 +204,11 @@ impl Outcome {
                 if let Some(origin) = &storyline.origin {
                     outcome.trace.clone_from(&origin.trace);
                     outcome.changes.clone_from(&origin.changes);
+                    for refinement in origin.trace.iter().flat_map(|entry| &entry.refinements) {
+                        if let Refinement::Add(added) = refinement {
+                            outcome.plot.step_mut(&added.id).into_iter().for_each(|step| step.method = added.method);
+                        }
+                    }
                     let source = world.storyline(&origin.from).filter(|source| source.name != item.name);
                     let start = source.map(|source| source.plot.clone()).unwrap_or_default();
                     outcome.start = Plot { initial: outcome.plot.initial.clone(), ..start };

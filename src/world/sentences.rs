@@ -36,11 +36,18 @@ impl Index<'_> {
     pub fn fill(&self, template: &str, params: &[Param], args: &[Name]) -> String {
         let mut text = String::with_capacity(template.len() + 16);
         let mut rest = template;
+        let mut subject: Option<&Name> = None;
         while let Some((before, after)) = rest.split_once('{') {
             text.push_str(before);
             let filled = after.split_once('}').and_then(|(key, tail)| {
                 let at = params.iter().position(|param| param.name[1..] == *key.trim_start_matches('?'));
                 let name = at.and_then(|at| args.get(at)).or(self.object(key).map(|object| &object.name));
+                let is_person = |name: &&Name| self.type_of(name, &[]).is_some_and(|kind| self.is_person(kind));
+                // Another slot that holds the sentence's own subject.
+                if at.is_some() && name.is_some() && name == subject && !std::ptr::eq(name?, subject?) {
+                    return Some(("themselves".to_owned(), tail));
+                }
+                subject = subject.or(name.filter(|name| text.is_empty() && is_person(name)));
                 Some((self.label(name.map(Name::as_str).or(is_variable(key).then_some(key))?), tail))
             });
             let (label, tail) = filled.unwrap_or(("{".to_owned(), after));

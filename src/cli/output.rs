@@ -1,0 +1,106 @@
+//! Writes results where and how they were asked for, and shows progress.
+
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use indicatif::ProgressBar;
+
+use super::arguments::{Export, Output};
+use super::{Ended, Status, Stop, bad_input, input};
+use crate::formats::export::{self, Format};
+use crate::search::Search;
+use crate::store;
+use crate::world::{Index, Kind, Outcome};
+
+impl Output {
+    /// Settled before any work is done. `inputs` are the files that must not be written over.
+    pub(super) fn format(&self, inputs: &[&Path]) -> Result<Format, Stop> {
+        let Some(path) = &self.output else { return Ok(self.format.unwrap_or(Format::Text)) };
+        if path
+            .canonicalize()
+            .is_ok_and(|path| inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == path)))
+        {
+            return Err(bad_input(format!(
+                "{} is an input of this command, so the result is not written over it.",
+                path.display()
+            )));
+        }
+        let by_extension =
+            path.extension().map_or(Some(Format::Text), |extension| Format::from_extension(extension.to_str()?));
+        self.format.or(by_extension).ok_or_else(|| {
+            bad_input(format!("No format has the extension of {}. Name one with --format.", path.display()))
+        })
+    }
+
+    pub(super) fn write(&self, bytes: &[u8]) -> Result<(), Stop> {
+        match &self.output {
+            Some(path) => Ok(store::write(path, bytes)?),
+            None => match std::io::stdout().write_all(bytes) {
+                Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+                    Err(bad_input(format!("Cannot write the result: {error}.")))
+                }
+                _ => Ok(()),
+            },
+        }
+    }
+
+    /// `is_list` asks for all the plans, in the formats that can hold several.
+    pub(super) fn write_plans(
+        &self,
+        format: Format,
+        plans: &[(&Index, &Outcome)],
+        is_list: bool,
+        with_trace: bool,
+    ) -> Result<(), Stop> {
+        let each = |write: &dyn Fn(&Index, &Outcome) -> Vec<u8>| {
+            plans.iter().map(|(index, plan)| write(index, plan)).collect::<Vec<_>>().join(&b'\n')
+        };
+        let bytes = match format {
+            Format::Text => each(&|index, plan| export::text(index, plan, with_trace).into_bytes()),
+            Format::Markdown => each(&|index, plan| export::export(index, plan, format)),
+            Format::Json if is_list => export::json_list(plans).into_bytes(),
+            _ => {
+                if plans.len() > 1 {
+                    eprintln!(
+                        "warning: {} holds one plan, so only the best of {} is written.",
+                        format.name(),
+                        plans.len()
+                    );
+                }
+                export::export(plans[0].0, plans[0].1, format)
+            }
+        };
+        self.write(&bytes)
+    }
+}
+
+/// Runs a search until it ends or the time is up, with a spinner if it takes a while.
+pub fn run<T>(search: Search<T>, timeout: Option<f64>) -> T {
+    let (started, mut spinner) = (Instant::now(), None);
+    let result = search.run_while(|_| {
+        if started.elapsed() > Duration::from_millis(300) {
+            spinner.get_or_insert_with(|| ProgressBar::new_spinner().with_message("Searching")).tick();
+        }
+        timeout.is_none_or(|timeout| started.elapsed().as_secs_f64() < timeout)
+    });
+    spinner.inspect(ProgressBar::finish_and_clear);
+    result
+}
+
+pub fn export(arguments: &Export) -> Ended {
+    let format = arguments.output.format(&[&arguments.world])?;
+    let world = input::open(&arguments.world)?.world;
+    let named = [(Kind::Gadget, &arguments.gadget), (Kind::Frame, &arguments.frame), (Kind::Recipe, &arguments.recipe)];
+    let (kind, name) =
+        named.into_iter().find(|(_, name)| name.is_some()).unwrap_or((Kind::Storyline, &arguments.storyline));
+    let (item, index) = (input::named(&world, kind, name.as_ref())?, Index::new(&world));
+    let outcome =
+        Outcome::stored(&index, &item).ok_or_else(|| bad_input(format!("The {item} has no steps to export.")))?;
+    for problem in crate::check::outcome(&index, &outcome).iter().filter(|problem| problem.fault.breaks_plan()).take(5)
+    {
+        eprintln!("warning: {}", problem.message);
+    }
+    arguments.output.write_plans(format, &[(&index, &outcome)], false, arguments.trace)?;
+    Ok(Status::Done)
+}

@@ -1,0 +1,11 @@
+//! Whole jobs that join the planners: gadgets in storylines, variants, playtests and the stuck check.
+
+mod free_play;
+mod invention;
+mod playtest;
+mod variants;
+
+pub use free_play::{Game, STUCK_EFFORT, Stuck, Turn, stuck};
+pub use invention::{Invented, adapt_inventing, last_resorts};
+pub use playtest::Playtest;
+pub use variants::{MOST_VARIANTS, Variant, leverage, variants};

@@ -1,0 +1,177 @@
+//! Finds every step that could ever happen, by joining needs with the facts reached so far.
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::{SmallVec, smallvec};
+
+use super::{Deed, Meter, Spent};
+use crate::plan::{Args, Domain, Literal, Term, TypeId};
+
+const MOST_DEEDS: usize = 1_000_000;
+/// Joins for one new fact may look at this many rows.
+const MOST_ROWS: usize = 20_000_000;
+
+/// Why a search stopped without an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Halt {
+    OutOfBudget,
+    /// This schema can be cast in too many ways.
+    TooLarge(usize),
+}
+
+impl From<Spent> for Halt {
+    fn from(_: Spent) -> Self {
+        Self::OutOfBudget
+    }
+}
+
+/// An object for each slot, where one is known.
+pub type Partial = SmallVec<[Option<u32>; 8]>;
+
+pub(super) fn value(term: Term, slots: &[Option<u32>]) -> Option<u32> {
+    term.as_object().or_else(|| slots[term.as_variable()?])
+}
+
+/// Matches terms with objects, and fills slots of the right type.
+pub fn bind(domain: &Domain, kinds: &[TypeId], slots: &mut [Option<u32>], terms: &[Term], objects: &[u32]) -> bool {
+    terms.iter().zip(objects).all(|(&term, &object)| match (value(term, slots), term.as_variable()) {
+        (None, Some(slot)) if domain.fits(object, kinds[slot]) => slots[slot].insert(object) == &object,
+        (known, _) => known == Some(object),
+    })
+}
+
+/// The objects that terms stand for, given a deed's arguments.
+pub fn objects_of(terms: &[Term], args: &[u32]) -> Args {
+    terms.iter().map(|term| term.as_object().unwrap_or_else(|| args[term.as_variable().unwrap_or(0)])).collect()
+}
+
+pub(super) fn obeys(rules: &[(Term, Term, bool)], slots: &[Option<u32>]) -> bool {
+    rules.iter().all(|&(a, b, same)| value(a, slots).zip(value(b, slots)).is_none_or(|(a, b)| (a == b) == same))
+}
+
+/// All that can be reached if nothing is ever undone.
+#[derive(Clone, Debug, Default)]
+pub struct Grounding {
+    /// A predicate and its objects. Those of the start come first.
+    pub facts: IndexSet<(u32, Args), FxBuildHasher>,
+    pub starting: usize,
+    pub deeds: IndexSet<Deed, FxBuildHasher>,
+    pub by_schema: Vec<Vec<usize>>,
+}
+
+struct Joiner<'a> {
+    domain: &'a Domain,
+    found: Grounding,
+    /// The facts taken in so far, by predicate, and by predicate, position and object.
+    by_predicate: Vec<Vec<usize>>,
+    by_argument: FxHashMap<(u32, usize, u32), Vec<usize>>,
+    rows: usize,
+}
+
+impl Grounding {
+    /// `uses` says which schemas to ground.
+    pub async fn new(domain: &Domain, initial: &[Literal], uses: &[bool], meter: &Meter) -> Result<Self, Halt> {
+        let facts: IndexSet<_, _> = initial.iter().map(|fact| (fact.predicate, objects_of(&fact.args, &[]))).collect();
+        let by_schema = vec![Vec::new(); domain.schemas.len()];
+        let found = Self { starting: facts.len(), facts, deeds: IndexSet::default(), by_schema };
+        let by_predicate = vec![Vec::new(); domain.predicates.len()];
+        let mut joiner = Joiner { domain, found, by_predicate, by_argument: FxHashMap::default(), rows: 0 };
+        (0..joiner.found.starting).for_each(|fact| joiner.take_in(fact));
+        let mut woken = vec![Vec::new(); domain.predicates.len()];
+        for schema in (0..uses.len()).filter(|&schema| uses[schema]) {
+            let needs = domain.schemas[schema].needs.iter().filter(|need| need.holds);
+            needs.for_each(|need| woken[need.predicate as usize].push((schema, need)));
+            meter.spend(joiner.cast(schema, None)?).await?;
+        }
+        let mut next = joiner.found.starting;
+        while let Some((predicate, objects)) = joiner.found.facts.get_index(next).cloned() {
+            joiner.take_in(next);
+            for &(schema, need) in &woken[predicate as usize] {
+                meter.spend(joiner.cast(schema, Some((need, &objects)))?).await?;
+            }
+            next += 1;
+        }
+        Ok(joiner.found)
+    }
+
+    pub fn fact(&self, literal: &Literal, args: &[u32]) -> Option<usize> {
+        self.facts.get_index_of(&(literal.predicate, objects_of(&literal.args, args)))
+    }
+}
+
+impl Joiner<'_> {
+    fn take_in(&mut self, fact: usize) {
+        let (predicate, objects) = &self.found.facts[fact];
+        self.by_predicate[*predicate as usize].push(fact);
+        for (at, &object) in objects.iter().enumerate() {
+            self.by_argument.entry((*predicate, at, object)).or_default().push(fact);
+        }
+    }
+
+    /// Finds the deeds of a schema, or those that a new fact allows. Returns the work done.
+    fn cast(&mut self, schema: usize, news: Option<(&Literal, &[u32])>) -> Result<usize, Halt> {
+        let (domain, action) = (self.domain, &self.domain.schemas[schema]);
+        let mut slots: Partial = smallvec![None; action.params.len()];
+        let mut fixed = action.rules.iter().filter(|rule| rule.2).filter_map(|&(a, b, _)| Some((a, b.as_object()?)));
+        if !fixed.all(|(term, object)| bind(domain, &action.params, &mut slots, &[term], &[object]))
+            || news.is_some_and(|(need, objects)| !bind(domain, &action.params, &mut slots, &need.args, objects))
+        {
+            return Ok(0);
+        }
+        let mut needs: SmallVec<[&Literal; 12]> = action.needs.iter().filter(|need| need.holds).collect();
+        let (mut casts, mut rows) = (Vec::new(), 0);
+        self.join(schema, &mut needs, &slots, &mut casts, &mut rows);
+        if rows > MOST_ROWS || casts.len() + self.found.deeds.len() > MOST_DEEDS {
+            return Err(Halt::TooLarge(schema));
+        }
+        for args in casts {
+            if let (deed, true) = self.found.deeds.insert_full((schema, args.clone())) {
+                self.found.by_schema[schema].push(deed);
+                let made = action.own_effects().map(|(_, effect)| effect).filter(|effect| effect.holds);
+                self.found.facts.extend(made.map(|effect| (effect.predicate, objects_of(&effect.args, &args))));
+            }
+        }
+        self.rows += rows;
+        let work = self.rows / 16;
+        self.rows %= 16;
+        Ok(work)
+    }
+
+    fn candidates(&self, need: &Literal, slots: &[Option<u32>]) -> &[usize] {
+        let known = need.args.iter().enumerate().filter_map(|(at, &term)| Some((at, value(term, slots)?)));
+        let lists = known.map(|(at, object)| self.by_argument.get(&(need.predicate, at, object)));
+        let shortest = lists.map(|list| list.map_or(&[][..], Vec::as_slice)).min_by_key(|list| list.len());
+        shortest.unwrap_or(&self.by_predicate[need.predicate as usize])
+    }
+
+    fn join(&self, schema: usize, needs: &mut [&Literal], slots: &Partial, casts: &mut Vec<Args>, rows: &mut usize) {
+        let action = &self.domain.schemas[schema];
+        *rows += 1 + needs.len();
+        if *rows > MOST_ROWS || casts.len() > MOST_DEEDS || !obeys(&action.rules, slots) {
+            return;
+        }
+        let lists = needs.iter().map(|need| self.candidates(need, slots)).enumerate();
+        if let Some((at, facts)) = lists.min_by_key(|(_, facts)| facts.len()) {
+            needs.swap(0, at);
+            let (need, mut rest) = (needs[0], SmallVec::<[&Literal; 12]>::from_slice(&needs[1..]));
+            for &fact in facts {
+                let mut slots = Partial::from_slice(slots);
+                if bind(self.domain, &action.params, &mut slots, &need.args, &self.found.facts[fact].1) {
+                    self.join(schema, &mut rest, &slots, casts, rows);
+                }
+            }
+        } else if let Some(open) = slots.iter().position(Option::is_none) {
+            let mut slots = slots.clone();
+            for &object in &self.domain.members[action.params[open]] {
+                slots[open] = Some(object);
+                self.join(schema, &mut [], &slots, casts, rows);
+            }
+        } else {
+            let args: Args = slots.iter().flatten().copied().collect();
+            let never = |need: &Literal| {
+                !need.holds && !self.domain.is_fluent[need.predicate as usize] && self.found.fact(need, &args).is_some()
+            };
+            casts.extend((!action.needs.iter().any(never)).then_some(args));
+        }
+    }
+}

@@ -1,0 +1,249 @@
+//! Guesses what is left to do by planning as if nothing were ever undone: the FF heuristic, aimed at the old story.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashSet;
+
+use super::task::{Event, Task};
+use super::{Cost, Deed, STEP};
+use crate::plan::Args;
+
+const NONE: u32 = u32::MAX;
+/// A flag that only a later beat can set is used when nothing else will do.
+const LATER: Cost = 1 << 24;
+
+/// What the rest of the old story needs of the present, seen from one beat.
+#[derive(Clone, Default)]
+struct Outlook {
+    /// A flag, and whether there is no going on without it.
+    wants: Vec<(u32, bool)>,
+    /// The cost of the gaps ahead that cannot be closed from here.
+    gaps: Cost,
+}
+
+pub(super) struct Relaxed<'t> {
+    task: &'t Task,
+    outlooks: Vec<Outlook>,
+    /// Each flag that a beat sets, and the last beat that does.
+    set_later: Vec<(u32, usize)>,
+    /// For each operator, how many needs it has and what it costs.
+    fresh: Vec<(u32, Cost)>,
+    unconditional: Vec<u32>,
+    progress: Vec<(u32, Cost)>,
+    /// For each flag, its cost and the operator that sets it.
+    reached: Vec<(Cost, u32)>,
+    is_wanted: FixedBitSet,
+    queue: BinaryHeap<Reverse<(Cost, u32)>>,
+    /// The operators of the last relaxed plan.
+    pub chosen: FixedBitSet,
+    pub work: usize,
+}
+
+impl<'t> Relaxed<'t> {
+    pub fn new(task: &'t Task) -> Self {
+        let mut last = vec![None; task.flags];
+        for (at, beat) in task.beats.iter().enumerate() {
+            beat.change.sets.iter().for_each(|&flag| last[flag as usize] = Some(at));
+        }
+        let fresh: Vec<_> = task.operators.iter().map(|op| (op.change.needs.len() as u32, op.cost)).collect();
+        Self {
+            task,
+            outlooks: outlooks(task),
+            set_later: last.into_iter().enumerate().filter_map(|(flag, at)| Some((flag as u32, at?))).collect(),
+            unconditional: (0..fresh.len() as u32).filter(|&at| fresh[at as usize].0 == 0).collect(),
+            progress: fresh.clone(),
+            fresh,
+            reached: vec![(Cost::MAX, NONE); task.flags],
+            is_wanted: FixedBitSet::with_capacity(task.flags),
+            queue: BinaryHeap::new(),
+            chosen: FixedBitSet::with_capacity(task.operators.len()),
+            work: 0,
+        }
+    }
+
+    fn fire(
+        task: &Task,
+        reached: &mut [(Cost, u32)],
+        queue: &mut BinaryHeap<Reverse<(Cost, u32)>>,
+        at: u32,
+        cost: Cost,
+    ) {
+        for &flag in &task.operators[at as usize].change.sets {
+            if cost < reached[flag as usize].0 {
+                reached[flag as usize] = (cost, at);
+                queue.push(Reverse((cost, flag)));
+            }
+        }
+    }
+
+    fn spread(&mut self, flag: usize, cost: Cost) {
+        self.work += 2 + self.task.needed_by[flag].len();
+        for &at in &self.task.needed_by[flag] {
+            let (missing, total) = &mut self.progress[at as usize];
+            (*missing, *total) = (*missing - 1, (*total + cost).min(Cost::MAX / 4));
+            if *missing == 0 {
+                self.work += 4;
+                Self::fire(self.task, &mut self.reached, &mut self.queue, at, *total);
+            }
+        }
+    }
+
+    /// Spreads from a state until this many wanted flags are reached, or nothing more is.
+    fn explore(&mut self, state: &FixedBitSet, beat: usize, mut wanted: usize) {
+        self.progress.copy_from_slice(&self.fresh);
+        self.reached.fill((Cost::MAX, NONE));
+        self.queue.clear();
+        self.work += (self.fresh.len() + self.reached.len()) / 8;
+        state.ones().for_each(|flag| self.reached[flag].0 = 0);
+        state.ones().for_each(|flag| self.spread(flag, 0));
+        for &at in &self.unconditional {
+            Self::fire(self.task, &mut self.reached, &mut self.queue, at, self.fresh[at as usize].1);
+        }
+        let mut has_looked_ahead = false;
+        while wanted > 0 {
+            match self.queue.pop() {
+                Some(Reverse((cost, flag))) if cost == self.reached[flag as usize].0 => {
+                    wanted -= usize::from(self.is_wanted[flag as usize]);
+                    self.work += 4;
+                    self.spread(flag as usize, cost);
+                }
+                Some(_) => {}
+                None if std::mem::replace(&mut has_looked_ahead, true) => break,
+                None => {
+                    for &(flag, _) in self.set_later.iter().filter(|(_, last)| *last >= beat) {
+                        if self.reached[flag as usize].0 == Cost::MAX {
+                            self.reached[flag as usize].0 = LATER;
+                            self.queue.push(Reverse((LATER, flag)));
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// The flags of the goal that nothing can set any more.
+    pub fn out_of_reach(mut self, state: &FixedBitSet) -> Vec<usize> {
+        self.explore(state, 0, 1);
+        self.task.goal.iter().map(|&flag| flag as usize).filter(|&flag| self.reached[flag].0 == Cost::MAX).collect()
+    }
+
+    /// `None` if the ending is out of reach for certain.
+    pub fn estimate(&mut self, state: &FixedBitSet, beat: usize) -> Option<Cost> {
+        let outlook = &self.outlooks[beat];
+        let missing: Vec<(u32, bool)> =
+            outlook.wants.iter().copied().filter(|(flag, _)| !state[*flag as usize]).collect();
+        let mut total = outlook.gaps;
+        self.work += outlook.wants.len() / 2;
+        self.chosen.clear();
+        if missing.is_empty() {
+            return Some(total);
+        }
+        self.is_wanted.clear();
+        self.is_wanted.extend(missing.iter().map(|(flag, _)| *flag as usize));
+        self.explore(state, beat, missing.len());
+        let mut todo = Vec::new();
+        for (flag, is_vital) in missing {
+            match self.reached[flag as usize].0 {
+                Cost::MAX if is_vital => return None,
+                Cost::MAX => total += 2 * STEP,
+                _ => todo.push(flag),
+            }
+        }
+        while let Some(flag) = todo.pop() {
+            match self.reached[flag as usize] {
+                (0, NONE) => {}
+                (_, NONE) => total += STEP,
+                (_, at) if !self.chosen.put(at as usize) => {
+                    total += self.fresh[at as usize].1;
+                    todo.extend_from_slice(&self.task.operators[at as usize].change.needs);
+                }
+                _ => {}
+            }
+        }
+        Some(total)
+    }
+}
+
+/// Works backwards from the goal through the beats.
+fn outlooks(task: &Task) -> Vec<Outlook> {
+    // Whereabouts and the like: there is no use in bringing one about early, since the story moves on from it.
+    let predicate = |flag: u32| task.meaning[flag as usize].map(|fact| (task.grounding.facts[fact / 2].0, fact % 2));
+    let mut is_fleeting = FixedBitSet::with_capacity(task.flags);
+    for change in task.beats.iter().map(|beat| &beat.change) {
+        let is_replaced =
+            |old: &&u32| change.sets.iter().any(|&new| predicate(new).is_some() && predicate(new) == predicate(**old));
+        for &old in
+            change.clears.iter().filter(is_replaced).filter(|&&old| !is_fleeting[old as usize]).collect::<Vec<_>>()
+        {
+            let Some(fact) = task.meaning[old as usize] else { continue };
+            let objects = &task.grounding.facts[fact / 2].1;
+            let is_sibling = |flag: &usize| {
+                let other = task.meaning[*flag].map(|fact| &task.grounding.facts[fact / 2].1);
+                predicate(*flag as u32) == predicate(old)
+                    && (objects.len() < 2 || other.is_some_and(|o| o[0] == objects[0]))
+            };
+            is_fleeting.extend((0..task.flags).filter(is_sibling));
+        }
+    }
+    let mut state = task.first_state();
+    let mut gaps: Vec<Vec<u32>> = Vec::new();
+    let unmet = |needs: &[u32], state: &FixedBitSet| -> Vec<u32> {
+        needs.iter().copied().filter(|&flag| is_fleeting[flag as usize] && !state[flag as usize]).collect()
+    };
+    for change in task.beats.iter().map(|beat| &beat.change) {
+        gaps.push(unmet(&change.needs, &state));
+        state.extend(change.needs.iter().map(|&flag| flag as usize));
+        change.clears.iter().for_each(|&flag| state.remove(flag as usize));
+        state.extend(change.sets.iter().map(|&flag| flag as usize));
+    }
+    gaps.push(unmet(&task.goal, &state));
+    let mut outlooks = vec![Outlook { wants: task.goal.iter().map(|&flag| (flag, true)).collect(), gaps: 0 }];
+    for (at, beat) in task.beats.iter().enumerate().rev() {
+        let mut outlook = outlooks[outlooks.len() - 1].clone();
+        let before = outlook.wants.len();
+        outlook.wants.retain(|(flag, _)| {
+            !gaps[at + 1].contains(flag) && !beat.change.clears.contains(flag) || beat.change.sets.contains(flag)
+        });
+        outlook.gaps += (before - outlook.wants.len()) as Cost * STEP;
+        outlook.wants.retain(|(flag, _)| !beat.change.sets.contains(flag));
+        for &flag in &beat.change.needs {
+            match outlook.wants.iter_mut().find(|(other, _)| *other == flag) {
+                Some((_, is_vital)) => *is_vital |= beat.skip.is_none(),
+                None => outlook.wants.push((flag, beat.skip.is_none())),
+            }
+        }
+        outlooks.push(outlook);
+    }
+    outlooks.reverse();
+    outlooks
+}
+
+/// What could ever be so, and be done, of all that bears on the goal.
+pub struct Reach {
+    /// A predicate, its objects, and whether the fact or its denial is meant.
+    pub never: FxHashSet<(u32, Args, bool)>,
+    pub deeds: FxHashSet<Deed>,
+    pub has_ending: bool,
+}
+
+impl Task {
+    pub fn reach(&self) -> Reach {
+        let mut relaxed = Relaxed::new(self);
+        relaxed.explore(&self.first_state(), 0, 1);
+        let is_reached = |flag: usize| relaxed.reached[flag].0 != Cost::MAX;
+        let never =
+            (0..self.flags).filter(|&flag| !is_reached(flag)).filter_map(|flag| self.meaning[flag]).map(|fact| {
+                let (predicate, objects) = self.grounding.facts[fact / 2].clone();
+                (predicate, objects, fact % 2 == 0)
+            });
+        let fired = self.operators.iter().zip(&relaxed.progress).filter(|(_, (missing, _))| *missing == 0);
+        let deeds = fired.filter_map(|(operator, _)| match operator.event {
+            Event::Play(deed) | Event::End(deed) => Some(self.grounding.deeds[deed].clone()),
+            _ => None,
+        });
+        let has_ending = self.goal.iter().all(|&flag| is_reached(flag as usize));
+        Reach { never: never.collect(), deeds: deeds.collect(), has_ending }
+    }
+}
