@@ -1,0 +1,18 @@
+//! The whole test suite, as one binary so that it is linked once.
+
+mod adaptation;
+mod adaptation_failures;
+mod analogy;
+mod command_line;
+mod gadget_keeping;
+mod gadget_library;
+mod gadget_repairs;
+mod hostile_input;
+mod layering;
+mod papers;
+mod pddl;
+mod play;
+mod random_worlds;
+mod searches;
+mod store;
+mod support;
