@@ -24,6 +24,8 @@ pub mod adapt;
 pub mod analogy;
 pub mod check;
 pub mod cli;
+#[cfg(feature = "editor")]
+pub mod editor;
 pub mod formats;
 pub mod gadget;
 pub mod jobs;

@@ -121,6 +121,21 @@ impl Story<'_> {
                 () => Standing::Loose,
             };
         }
+        // A dead end that harms nothing and leans on no other may yet take over a link.
+        let is_harmless = |id: &StepId| {
+            let step = &plan.steps[*id];
+            let stands_alone =
+                !step.is_abstract && step.parents.is_empty() && wiring.entering[*id].iter().all(|link| held[link.from]);
+            !stance.starts_afresh
+                && !held[*id]
+                && is_cast(*id)
+                && stands_alone
+                && step.body.gives.iter().all(|effect| effect.holds)
+        };
+        let is_of_use = |id: &StepId| {
+            plan.links.iter().any(|link| held[link.to] && plan.steps[*id].body.gives.contains(plan.condition(link)))
+        };
+        plan.alive().filter(is_harmless).filter(is_of_use).for_each(|id| standings[id] = Standing::Loose);
         self.let_detours_go(draft, wiring, &held, &mut standings);
         standings
     }

@@ -155,6 +155,7 @@ impl Story<'_> {
 
     fn decompose(&self, draft: &mut Draft, parent: StepId, at: usize, sources: &[Source]) -> Option<()> {
         let (domain, recipe) = (self.domain, &self.domain.recipes[at]);
+        (sources.len() == recipe.children.len()).then_some(())?;
         let mut slots = draft.plan.steps[parent].body.args.clone();
         slots.extend(recipe.slots[slots.len()..].iter().map(|&kind| draft.plan.bindings.fresh(kind)));
         draft.plan.bindings.obey(domain, &recipe.rules, &slots).then_some(())?;

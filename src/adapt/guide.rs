@@ -247,13 +247,13 @@ impl Guide {
         live
     }
 
-    /// Finds a use for each dead end that has to stay, and drops the others.
+    /// Finds a use for each dead end that has to stay or is the author's, and drops the others.
     fn drop_dead_ends(&mut self, story: &Story, draft: &Draft) {
         let can_drop: Vec<bool> = (0..self.stops.len()).map(|stop| self.can_drop(story, draft, stop)).collect();
         let mut live = self.live(story, draft, false);
         let linked: rustc_hash::FxHashSet<StepId> = draft.plan.links.iter().map(|link| link.to).collect();
-        for stop in (0..self.stops.len()).rev().filter(|&stop| !can_drop[stop]) {
-            if live[stop] || self.is_dropped[stop] {
+        for stop in (0..self.stops.len()).rev() {
+            if live[stop] || self.is_dropped[stop] || can_drop[stop] && self.stops[stop].step.is_none() {
                 continue;
             }
             // The author's own dead ends are left alone, unless they can meet a need that has no link yet.
@@ -266,7 +266,11 @@ impl Guide {
             for (needer, at) in uses {
                 let before = self.supplies[needer][at].chosen.replace(stop);
                 let after = self.live(story, draft, false);
-                if (0..live.len()).all(|other| after[other] || !live[other] || can_drop[other]) {
+                if (0..live.len()).all(|other| {
+                    after[other]
+                        || !live[other]
+                        || can_drop[other] && (!can_drop[stop] || self.stops[other].step.is_none())
+                }) {
                     live = after;
                     break;
                 }

@@ -190,6 +190,7 @@ impl Inquest<'_> {
             let mut children =
                 recipe.children.iter().map(|child| (child.schema, child.args.iter().map(cast).collect::<Vec<_>>()));
             let stuck = children.find(|(child, slots)| !self.can_happen(*child, slots));
+            let stuck = stuck.filter(|(child, _)| *child != at);
             self.trail.push(Condition::default());
             chains.extend(
                 stuck
@@ -206,6 +207,7 @@ impl Inquest<'_> {
                 chain
             }
             None if schema.is_abstract && schema.recipes.is_empty() => end(format!("{title} has no recipe."), 0),
+            None if domain.recurs(at) => end(format!("{title} never ends: each way to do it takes it again."), 1),
             None if schema.is_abstract => end(format!("No recipe of {title} can be cast so that it delivers."), 1),
             None if !story.is_free(at) => end(format!("{title} would do it, but may only happen inside a recipe."), 1),
             None => end(format!("{title} would do it, but no one and nothing fits its slots."), 3),

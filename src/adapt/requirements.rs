@@ -105,6 +105,14 @@ fn circle_of_quests(index: &Index, goals: &[Condition], profile: &Profile) -> Re
         return Ok(());
     };
     let circle = std::iter::successors(Some(inside), |at| follow(at).filter(|&next| next != inside));
-    let reasons = listed(circle.map(|at| &edges[at].2));
+    let circle: Vec<_> = circle.map(|at| &edges[at]).collect();
+    let rules_out =
+        |first: &Name, second: &Name| needs(first).any(|need| need.negated().completed_quest() == Some(second));
+    let reasons = match circle[..] {
+        [(first, second, _), _] if rules_out(first, second) && rules_out(second, first) => {
+            format!("{} and {} rule each other out", title(first), title(second))
+        }
+        _ => listed(circle.iter().map(|edge| &edge.2)),
+    };
     Err(conflict(format!("These quests cannot all be in one storyline: {reasons}."), &edges[inside].0))
 }

@@ -243,10 +243,13 @@ impl Expedition<'_> {
             kinds.dedup_by(|a, b| a == b && a.2.is_none());
             kinds
         };
+        let as_clean = |found: &[Adapted]| {
+            found.iter().filter(|other| other.outcome.blemishes.len() <= found[0].outcome.blemishes.len()).count()
+        };
         let mut found = vec![best];
         let mut stances = std::collections::VecDeque::from(self.refusals(guide, stance));
         for _ in 0..4 * (top - 1) {
-            let Some(mut stance) = stances.pop_front().filter(|_| found.len() < top) else { break };
+            let Some(mut stance) = stances.pop_front().filter(|_| as_clean(&found) < top) else { break };
             let Ok(guide) = self.best_route(&mut stance, &meter.allowing(OTHER_ROUTE), meter).await else { continue };
             stances.extend(self.refusals(&guide, &stance));
             let adapted = self.follow(guide, meter).await.ok();
@@ -256,6 +259,7 @@ impl Expedition<'_> {
             adapted.outcome.changes.iter().filter(|c| matches!(c.kind, ChangeKind::Added | ChangeKind::Removed)).count()
         };
         found[1..].sort_by_key(|adapted| (adapted.outcome.blemishes.len(), changed(adapted)));
+        found.truncate(top);
         found
     }
 

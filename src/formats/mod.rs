@@ -4,7 +4,7 @@ mod diagnostic;
 pub mod export;
 mod outline;
 pub mod pddl;
-mod picture;
+pub mod picture;
 mod world_file;
 
 pub use diagnostic::{Diagnostic, source_text};

@@ -167,3 +167,16 @@ pub fn png(index: &Index, outcome: &Outcome) -> Vec<u8> {
     resvg::render(&tree, tiny_skia::Transform::from_scale(scale, scale), &mut pixels.as_mut());
     pixels.encode_png().expect("writing to memory cannot fail")
 }
+
+/// The program's icon, as RGBA pixels of this width and height.
+pub fn icon(side: u32) -> Option<Vec<u8>> {
+    let tree = usvg::Tree::from_str(
+        include_str!("../../assets/questwright.svg"),
+        &usvg::Options::default(),
+        &usvg::Resolvers::default(),
+    )
+    .ok()?;
+    let (mut pixels, scale) = (tiny_skia::Pixmap::new(side, side)?, side as f32 / tree.size().width());
+    resvg::render(&tree, tiny_skia::Transform::from_scale(scale, scale), &mut pixels.as_mut());
+    Some(pixels.take_demultiplied())
+}

@@ -88,6 +88,13 @@ impl Job<'_> {
         Trial { world, gadgets, adaptation }
     }
 
+    /// The best is last.
+    async fn candidates(&self, world: &World, request: Request) -> Vec<(Request, gadget::Candidate)> {
+        let settings = gadget::Settings { top: if request.prototype.is_some() { 1 } else { CANDIDATES }, detour: None };
+        let invention = gadget::invent(world, Some(self.library), &request, &settings, &self.meter).await;
+        invention.candidates.into_iter().rev().map(|candidate| (request.clone(), candidate)).collect()
+    }
+
     /// A world with one more gadget, in which a wish has been granted.
     async fn improve(&self, before: &Trial) -> Option<Trial> {
         for wish in wishes(&before.world, &before.adaptation) {
@@ -95,33 +102,27 @@ impl Job<'_> {
             let given = facts
                 .into_iter()
                 .filter(|fact| fact.predicate == wish.predicate && fact.args.first() == wish.args.first());
-            let mut requests =
-                vec![Request { given: given.collect(), goals: vec![wish.clone()], ..Request::default() }];
-            while let Some(request) = requests.pop() {
-                let settings =
-                    gadget::Settings { top: if request.prototype.is_some() { 1 } else { CANDIDATES }, detour: None };
-                let invention =
-                    gadget::invent(&before.world, Some(self.library), &request, &settings, &self.meter).await;
-                let mut merges = Vec::new();
-                for candidate in invention.candidates {
-                    let mut world = before.world.clone();
-                    let gadgets = [before.gadgets.as_slice(), &[candidate.keep(&mut world)]].concat();
-                    let trial = self.trial(world, gadgets).await;
-                    let is_granted = !wishes(&trial.world, &trial.adaptation).contains(&wish);
-                    match &trial.adaptation {
-                        Ok(_) if is_granted => return Some(trial),
-                        Err(failure)
-                            if failure.verdict == Verdict::Impossible && is_granted && before.adaptation.is_err() =>
-                        {
-                            return Some(trial);
-                        }
-                        Err(failure) if request.unmet.len() < MOST_MERGES => {
-                            merges.extend(merged(&request, &candidate, failure))
-                        }
-                        _ => {}
+            let request = Request { given: given.collect(), goals: vec![wish.clone()], ..Request::default() };
+            let mut untried = self.candidates(&before.world, request).await;
+            while let Some((request, candidate)) = untried.pop() {
+                let mut world = before.world.clone();
+                let gadgets = [before.gadgets.as_slice(), &[candidate.keep(&mut world)]].concat();
+                let trial = self.trial(world, gadgets).await;
+                let is_granted = !wishes(&trial.world, &trial.adaptation).contains(&wish);
+                match &trial.adaptation {
+                    Ok(_) if is_granted => return Some(trial),
+                    Err(failure)
+                        if failure.verdict == Verdict::Impossible && is_granted && before.adaptation.is_err() =>
+                    {
+                        return Some(trial);
                     }
+                    Err(failure) if request.unmet.len() < MOST_MERGES => {
+                        if let Some(request) = merged(&request, &candidate, failure) {
+                            untried.extend(self.candidates(&before.world, request).await);
+                        }
+                    }
+                    _ => {}
                 }
-                requests.extend(merges.into_iter().rev());
             }
         }
         None

@@ -4,6 +4,7 @@ mod arrange;
 mod cards;
 mod geometry;
 mod palette;
+mod placing;
 mod text;
 mod wires;
 
@@ -12,6 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use cards::{BADGE_SIZE, CARD_WIDTH, Card, CardKind, PADDING, PIN_SIZE, Pin, PinState, TITLE_LINE, TITLE_SIZE};
 pub use geometry::{Point, Rect};
 pub use palette::{Colour, DARK, LIGHT, Palette};
+pub use placing::make_room;
 pub use text::{MONO, REGULAR, SEMIBOLD, can_draw};
 pub use wires::{Wire, WireKind};
 

@@ -77,6 +77,13 @@ impl Wire {
         }
     }
 
+    /// A rectangle that holds all of it.
+    pub fn extent(&self, cards: &[Card]) -> Rect {
+        let mut extent = cards[self.from].rect.union(cards[self.to].rect);
+        extent.max.y = extent.max.y.max(self.lane.unwrap_or(f32::MIN));
+        extent.grown(40.0)
+    }
+
     /// A smooth line from an effect to a need.
     pub fn direct(from: Point, to: Point, pieces: usize) -> Vec<Point> {
         let pull = ((to.x - from.x).abs() / 2.0).clamp(28.0, 160.0);

@@ -73,8 +73,9 @@ impl Builder<'_> {
         let mut filling =
             Change { needs: needs.clone(), sets: [done].into_iter().collect(), clears: needs[..1].into() };
         if self.base.domain.schemas[what.0].is_abstract {
-            let (running, (_, over)) = (self.base.flag(), self.abstract_flags(deed));
-            let ending = Change { needs: [running, over][..].into(), sets: filling.sets, clears: [running][..].into() };
+            let (running, (idle, over)) = (self.base.flag(), self.abstract_flags(deed));
+            let ending =
+                Change { needs: [running, over, idle][..].into(), sets: filling.sets, clears: [running][..].into() };
             self.push(ending, 0, Event::Note, None);
             filling.sets = [running][..].into();
             self.waiting.push((deed, Some(place), filling.clone(), 0));

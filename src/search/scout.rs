@@ -17,6 +17,9 @@ const MOST_BYTES: usize = 600 << 20;
 /// After a first route is found, this much work may go into finding a nearer one.
 const IMPROVEMENT: u64 = 60_000;
 
+/// How far over the bound an estimate may be while the old story still has steps to give for free.
+const PATIENCE: Cost = 6 * STEP;
+
 pub enum Scouted {
     Route(Vec<Stop>),
     /// Every state was looked at.
@@ -37,6 +40,8 @@ type Pending = Reverse<(u32, u32, u32, Move)>;
 struct Scout<'t> {
     task: &'t Task,
     relaxed: Relaxed<'t>,
+    /// Try only the steps that the estimate counts on.
+    is_narrow: bool,
 }
 
 enum Ended {
@@ -47,7 +52,7 @@ enum Ended {
 
 /// `cares_for_cost` asks for a route near the old story, and not only for a route.
 pub async fn scout(task: &Task, agenda: &Agenda, cares_for_cost: bool, meter: &Meter) -> Scouted {
-    let mut scout = Scout { task, relaxed: Relaxed::new(task) };
+    let mut scout = Scout { task, relaxed: Relaxed::new(task), is_narrow: false };
     let before = meter.used();
     let first_weight = (!task.beats.is_empty()).then_some(40);
     let (mut moves, mut cost) = match scout.search(first_weight, Cost::MAX, meter).await {
@@ -57,10 +62,11 @@ pub async fn scout(task: &Task, agenda: &Agenda, cares_for_cost: bool, meter: &M
     };
     let first = meter.used() - before;
     let improvement = meter.allowing(if cares_for_cost { IMPROVEMENT } else { first.min(IMPROVEMENT) + 500 });
-    for weight in [20, 14, 10] {
-        match scout.search(Some(weight), cost, &improvement).await {
-            Ended::Found(better, less) => (moves, cost) = (better, less),
-            _ => break,
+    for (weight, is_narrow) in [(20, true), (14, true), (10, true), (10, false)] {
+        scout.is_narrow = is_narrow;
+        let budget = improvement.allowing(if is_narrow { IMPROVEMENT } else { IMPROVEMENT / 20 });
+        if let Ended::Found(better, less) = scout.search(Some(weight), cost, &budget).await {
+            (moves, cost) = (better, less);
         }
     }
     Scouted::Route(task.route(agenda, &moves))
@@ -127,8 +133,13 @@ impl<'t> Scout<'t> {
             }
             let Some(estimate) = self.relaxed.estimate(state, *beat) else { continue };
             let next = task.beats.get(*beat);
-            // The estimate takes the old story as free, so what is more than a step above the bound is let go.
-            if node.cost.saturating_add(estimate) >= bound.saturating_add(if next.is_some() { STEP } else { 0 }) {
+            let can_take = next.is_some_and(|next| allows(state, &next.change));
+            let allowance = allowance.unwrap_or(estimate + 3 * STEP);
+            if can_take && (node.cost == 0 || estimate <= allowance || bound < Cost::MAX) {
+                at_once = Some((at, allowance));
+            }
+            // The estimate is for doing it all from here, which later in the old story may be cheaper.
+            if node.cost.saturating_add(estimate) >= bound.saturating_add(if next.is_some() { PATIENCE } else { 0 }) {
                 continue;
             }
             if estimate < least {
@@ -136,7 +147,7 @@ impl<'t> Scout<'t> {
             }
             let mut offer = |step: Move, price: Cost, is_helpful: bool| {
                 let (cost, left) = (node.cost + price, estimate.saturating_sub(if is_helpful { price } else { 0 }));
-                if cost < bound {
+                if cost < bound && (is_helpful || !self.is_narrow || step == Move::Skip) {
                     let rank = weight.map_or(estimate, |weight| cost.saturating_add(left.saturating_mul(weight) / 10));
                     serial += 1;
                     let turn = if weight.is_some() { u32::MAX - serial } else { serial };
@@ -150,15 +161,9 @@ impl<'t> Scout<'t> {
                 self.relaxed.work += 24;
                 offer(Move::Insert(number), task.operators[number as usize].cost, self.relaxed.chosen[number as usize]);
             }
-            if let Some(next) = next {
-                let can_take = allows(state, &next.change);
-                next.skip.into_iter().for_each(|price| offer(Move::Skip, price, !can_take));
-                let allowance = allowance.unwrap_or(estimate + 3 * STEP);
-                if can_take && (node.cost == 0 || estimate <= allowance) {
-                    at_once = Some((at, allowance));
-                } else if can_take {
-                    offer(Move::Take, 0, true);
-                }
+            next.and_then(|next| next.skip).into_iter().for_each(|price| offer(Move::Skip, price, !can_take));
+            if can_take && at_once.is_none() {
+                offer(Move::Take, 0, true);
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use super::{Error, make_folder, read_text, write};
+use super::{Error, WorldFile, make_folder, read_text, write};
 use crate::formats::{read_world, write_world};
 use crate::world::World;
 
@@ -17,7 +17,7 @@ pub struct Autosave {
 pub struct Rescued {
     pub world: World,
     /// The file that it was opened from, if it had one.
-    pub origin: Option<PathBuf>,
+    pub origin: Option<WorldFile>,
     /// Takes the files over, so that they stay until the work is saved or discarded.
     pub autosave: Autosave,
 }
@@ -37,9 +37,9 @@ impl Autosave {
         Ok(())
     }
 
-    pub fn write(&mut self, world: &World, origin: Option<&Path>) -> Result<(), Error> {
+    pub fn write(&mut self, world: &World, origin: Option<&WorldFile>) -> Result<(), Error> {
         self.take_lock()?;
-        write(&self.stem.with_extension("origin"), origin.and_then(Path::to_str).unwrap_or_default().as_bytes())?;
+        write(&self.stem.with_extension("origin"), &serde_json::to_vec(&origin).unwrap_or_default())?;
         write(&self.stem.with_extension("ron"), write_world(world).as_bytes())
     }
 
@@ -61,7 +61,7 @@ pub fn rescued(folder: &Path) -> Vec<Rescued> {
         let mut autosave = Autosave { stem: path.with_extension(""), lock: None };
         autosave.take_lock().ok()?;
         let origin =
-            read_text(&path.with_extension("origin")).ok().filter(|origin| !origin.is_empty()).map(PathBuf::from);
+            read_text(&path.with_extension("origin")).ok().and_then(|text| serde_json::from_str(&text).ok()?);
         Some(Rescued { world: read_world(&read_text(&path).ok()?).ok()?, origin, autosave })
     };
     paths

@@ -7,7 +7,7 @@ use super::{Error, read_text, write};
 use crate::formats::{read_world, write_world};
 use crate::world::World;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct WorldFile {
     pub path: PathBuf,
     /// A hash of the contents that were last read or written. `None` if whatever is there may be replaced.

@@ -39,7 +39,10 @@ impl<F: FnMut(Option<&Item>, Mention)> Walk<F> {
     }
 
     fn names<'a>(&mut self, kind: Kind, names: impl IntoIterator<Item = &'a mut Name>) {
-        names.into_iter().filter(|name| !is_variable(name)).for_each(|name| self.mention(Mention::Name(kind, name)));
+        names
+            .into_iter()
+            .filter(|name| kind != Kind::Object || !is_variable(name))
+            .for_each(|name| self.mention(Mention::Name(kind, name)));
     }
 
     fn conditions<'a>(&mut self, conditions: impl IntoIterator<Item = &'a mut Condition>) {

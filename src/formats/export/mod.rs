@@ -17,11 +17,11 @@ mod twee;
 mod yarn;
 
 pub use format::Format;
+pub use story::{Row, Story};
 
 use super::{pddl, picture, to_ron};
 use crate::world::{Index, Outcome};
 use records::PlanRecord;
-use story::Story;
 
 /// The same input always gives the same bytes. All formats but PNG are UTF-8 text.
 pub fn export(index: &Index, outcome: &Outcome, format: Format) -> Vec<u8> {

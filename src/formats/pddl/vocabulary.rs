@@ -259,7 +259,11 @@ impl Reader {
     pub fn take_vocabulary(&mut self) -> World {
         World {
             types: self.types.drain(..).map(|(name, parents)| Type { name, parents, ..Type::default() }).collect(),
-            objects: self.objects.drain(..).map(|(name, kind)| Object { name, kind, ..Object::default() }).collect(),
+            objects: self
+                .objects
+                .drain(..)
+                .map(|(name, kind)| Object { label: crate::world::words(&name), name, kind, ..Object::default() })
+                .collect(),
             predicates: self.predicates.drain(..).map(|(_, predicate)| predicate).collect(),
             ..World::default()
         }

@@ -1,0 +1,62 @@
+//! The whole scene, small.
+
+use eframe::egui::{self, Align2, Id, Painter, Sense, Stroke, StrokeKind, Ui, vec2};
+
+use super::{Camera, Canvas, Mark};
+use crate::editor::kit::theme::{self, Colours};
+use crate::layout::{CardKind, Scene};
+
+/// More cards than this would only land on the same pixels.
+const MOST_DRAWN: usize = 400;
+
+pub fn thumbnail(painter: &Painter, rect: egui::Rect, scene: &Scene, marks: &[Mark], colours: &Colours) -> Camera {
+    let camera = Camera::framing(rect, scene.bounds, 8.0);
+    for wire in scene.wires.iter().filter(|wire| marks.is_empty() && !wire.is_far && !wire.is_from_start(&scene.cards))
+    {
+        painter.line(
+            wire.path(&scene.cards, 6).into_iter().map(|point| camera.to_screen(point)).collect(),
+            Stroke::new(0.6, colours.wire.gamma_multiply(0.6)),
+        );
+    }
+    for (at, card) in scene.cards.iter().enumerate().step_by(scene.cards.len().div_ceil(MOST_DRAWN).max(1)) {
+        let mark = marks.get(at).copied().unwrap_or_default();
+        let colour = match card.kind {
+            _ if mark == Mark::Hidden => continue,
+            CardKind::Box => colours.hierarchy.gamma_multiply(0.18),
+            CardKind::Start | CardKind::Ending => colours.accent,
+            _ => mark.look(colours).map_or(colours.wire, |(colour, ..)| colour),
+        };
+        painter.rect_filled(camera.rect_on_screen(card.rect).expand(0.3), u8::from(camera.zoom > 0.03), colour);
+    }
+    camera
+}
+
+impl Canvas {
+    /// It only shows while some of the scene is out of view.
+    pub(super) fn minimap(&mut self, ui: &Ui) {
+        let view = self.camera.in_view();
+        if view.union(self.scene.bounds) == view {
+            return;
+        }
+        let (rect, colours) = (
+            Align2::RIGHT_BOTTOM.align_size_within_rect(vec2(168.0, 104.0), self.camera.viewport.shrink(12.0)),
+            theme::of(ui),
+        );
+        let (response, painter) = (
+            ui.interact(rect, Id::unique("minimap"), Sense::click_and_drag()).accessible_name("Minimap"),
+            ui.painter_at(rect),
+        );
+        painter.rect(rect, 6, colours.panel, Stroke::new(1.0, colours.border), StrokeKind::Inside);
+        let small = thumbnail(&painter, rect, &self.scene, &self.marks, &colours);
+        painter.rect_stroke(
+            small.rect_on_screen(view).intersect(rect.shrink(1.0)),
+            2,
+            Stroke::new(1.0, colours.accent),
+            StrokeKind::Inside,
+        );
+        if let Some(position) = response.interact_pointer_pos() {
+            self.camera.look_at(small.to_scene(position));
+            ui.request_repaint();
+        }
+    }
+}

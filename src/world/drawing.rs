@@ -1,1 +1,0 @@
-//! Edits on a canvas.

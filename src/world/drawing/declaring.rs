@@ -1,0 +1,158 @@
+//! Creates what a typed condition mentions, and renames slots.
+
+use crate::world::{
+    Condition, Index, Item, Kind, Name, Object, Param, Predicate, QUEST, QUEST_COMPLETE, Rule, Spatial, THING, Type,
+    World, is_variable, loose,
+};
+
+/// The kinds of object that every story has.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sort {
+    Character,
+    Item,
+    Place,
+}
+
+impl Sort {
+    pub const ALL: [(Self, &'static str); 3] =
+        [(Self::Character, "character"), (Self::Item, "item"), (Self::Place, "place")];
+}
+
+impl Index<'_> {
+    /// A typed condition in the world's own spelling.
+    pub fn respelled(&self, typed: &Condition, slots: &[Param]) -> Condition {
+        let spelled = |name: &Name, known: &[&Name]| {
+            let near =
+                known.iter().find(|known| **known == name).or(known.iter().find(|known| loose(known) == loose(name)));
+            near.map_or(name.clone(), |&known| known.clone())
+        };
+        let (world, built_in) = (self.world, Name::new_static(QUEST_COMPLETE));
+        let fillers =
+            [world.names(Kind::Object), world.names(Kind::Quest), slots.iter().map(|slot| &slot.name).collect()]
+                .concat();
+        let predicate = spelled(&typed.predicate, &[world.names(Kind::Predicate), vec![&built_in]].concat());
+        Condition { predicate, ..typed.map_args(|arg| spelled(arg, &fillers)) }
+    }
+
+    /// The type that a condition asks for at each place.
+    pub fn wanted_types(&self, condition: &Condition) -> Option<Vec<Name>> {
+        let declared = self
+            .predicate(&condition.predicate)
+            .map(|predicate| predicate.params.iter().map(|param| param.kind.clone()).collect());
+        declared.or((condition.predicate == QUEST_COMPLETE).then(|| vec![QUEST.into()]))
+    }
+}
+
+impl World {
+    pub fn type_for(&mut self, sort: Sort) -> Name {
+        let name = ["person", "item", "place"][sort as usize];
+        let is_it = |kind: &&Type| if sort == Sort::Character { kind.person } else { kind.name == name };
+        if let Some(kind) = self.types.iter().find(is_it) {
+            return kind.name.clone();
+        }
+        let kind = Type { name: self.fresh_name(Kind::Type, name), person: sort == Sort::Character, ..Type::default() };
+        self.types.push_mut(kind).name.clone()
+    }
+
+    /// The first character that is made is the player.
+    pub fn add_object(&mut self, name: &Name, kind: Name) {
+        if !self.is_taken(Kind::Object, name) {
+            let index = Index::new(self);
+            let player = index.is_person(&kind) && self.objects.iter().all(|other| !index.is_person(&other.kind));
+            self.objects.push(Object { name: name.clone(), kind, player, ..Object::default() });
+        }
+    }
+
+    /// Creates the fact and the objects that a condition mentions, and returns the slots that it adds to `slots`.
+    /// A fact that the library knows comes with the library's wording.
+    pub fn declare(&mut self, condition: &Condition, slots: &[Param], library: &World) -> Vec<Param> {
+        if Index::new(self).wanted_types(condition).is_none() {
+            let predicate = self.new_predicate(condition, slots, library);
+            self.predicates.push(predicate);
+        }
+        let mut added: Vec<Param> = Vec::new();
+        for (arg, kind) in condition.args.iter().zip(Index::new(self).wanted_types(condition).unwrap_or_default()) {
+            if !is_variable(arg) && kind != QUEST {
+                self.add_object(arg, kind);
+            } else if is_variable(arg) && slots.iter().chain(&added).all(|slot| slot.name != *arg) {
+                added.push(Param::new(arg.clone(), kind));
+            }
+        }
+        added
+    }
+
+    fn new_predicate(&mut self, condition: &Condition, slots: &[Param], library: &World) -> Predicate {
+        let model = library.predicate(&condition.predicate).filter(|model| model.params.len() == condition.args.len());
+        let mut predicate =
+            model.cloned().unwrap_or(Predicate { name: condition.predicate.clone(), ..Predicate::default() });
+        let theirs = Index::new(library);
+        for (at, arg) in condition.args.iter().enumerate() {
+            let index = Index::new(self);
+            let known = index.type_of(arg, slots).map(|kind| index.is_person(kind));
+            if model.is_none() {
+                predicate.params.push(Param::new(
+                    super::fresh_slot(
+                        if is_variable(arg) { arg } else { ["who", "what", "where"][at.min(2)] },
+                        &predicate.params,
+                    ),
+                    THING,
+                ));
+            }
+            let is_for_people = theirs.is_person(&predicate.params[at].kind) && known != Some(false);
+            predicate.params[at].kind = if is_for_people { self.type_for(Sort::Character) } else { THING.into() };
+        }
+        predicate
+    }
+
+    /// Renames a slot of an action, a fact, a recipe or a frame, wherever that item uses it.
+    pub fn rename_slot(&mut self, item: &Item, old: &Name, new: &Name) {
+        let swap = |name: &mut Name| *name = if name == old { new.clone() } else { name.clone() };
+        let in_text =
+            |text: &mut String| *text = text.replace(&format!("{{{}}}", &old[1..]), &format!("{{{}}}", &new[1..]));
+        let in_rules =
+            |rules: &mut Vec<Rule>| rules.iter_mut().flat_map(|rule| [&mut rule.left, &mut rule.right]).for_each(swap);
+        let in_signature = |parts: &mut Vec<Spatial>| {
+            parts.iter_mut().flat_map(|part| part.args.iter_mut().chain(&mut part.by)).for_each(swap)
+        };
+        let in_params = |params: &mut Vec<Param>| params.iter_mut().for_each(|param| swap(&mut param.name));
+        let is_it = |kind: Kind, name: &Name| (kind, name) == (item.kind, &item.name);
+        for action in self.actions.iter_mut().filter(|action| is_it(Kind::Action, &action.name)) {
+            action
+                .needs
+                .iter_mut()
+                .chain(&mut action.gives)
+                .flat_map(|condition| &mut condition.args)
+                .chain(&mut action.actor)
+                .for_each(swap);
+            in_params(&mut action.params);
+            in_rules(&mut action.rules);
+            in_signature(&mut action.signature);
+            in_text(&mut action.text);
+        }
+        for predicate in self.predicates.iter_mut().filter(|predicate| is_it(Kind::Predicate, &predicate.name)) {
+            in_params(&mut predicate.params);
+            in_signature(&mut predicate.signature);
+            [&mut predicate.text, &mut predicate.text_not].into_iter().for_each(in_text);
+        }
+        for recipe in self
+            .recipes
+            .iter_mut()
+            .filter(|recipe| is_it(Kind::Recipe, &recipe.name) || is_it(Kind::Action, &recipe.action))
+        {
+            in_params(&mut recipe.cast);
+            in_rules(&mut recipe.rules);
+            recipe.plot.substitute(|arg| (arg == old).then(|| new.clone()));
+            for step in &mut recipe.plot.steps {
+                let lines = step.writing.dialogue.iter_mut().map(|line| &mut line.text);
+                lines.chain([&mut step.text, &mut step.writing.objective, &mut step.writing.journal]).for_each(in_text);
+            }
+        }
+        for frame in self.frames.iter_mut().filter(|frame| is_it(Kind::Frame, &frame.name)) {
+            in_params(&mut frame.cast);
+            frame.device.iter_mut().chain(&mut frame.parts).for_each(swap);
+            frame.plot.substitute(|arg| (arg == old).then(|| new.clone()));
+        }
+        let gadgets = self.gadgets.iter_mut().filter(|gadget| is_it(Kind::Frame, &gadget.name));
+        gadgets.flat_map(|gadget| &mut gadget.first_use).for_each(|(slot, _)| swap(slot));
+    }
+}
