@@ -10,6 +10,7 @@ const rows = [...document.querySelectorAll("[data-row]")];
 // The camera: the point of the picture in the middle, and the pixels to each of its units.
 const { x, y, width, height } = svg.viewBox.baseVal;
 const READABLE = 0.8;
+const MARGIN = 24;
 const camera = { x: 0, y: 0, scale: 1 };
 const fittingScale = () => Math.min(picture.clientWidth / width, picture.clientHeight / height, 1.25);
 
@@ -40,9 +41,20 @@ function reveal(id) {
   const view = picture.getBoundingClientRect();
   const inView = box.left >= view.left && box.right <= view.right && box.top >= view.top && box.bottom <= view.bottom;
   if (inView && camera.scale >= READABLE * 0.75) return;
-  const middle = pointAt(box.left + box.width / 2, box.top + box.height / 2);
-  const whole = camera.scale * 0.9 * Math.min(view.width / box.width, view.height / box.height);
-  aim({ x: middle.x, y: middle.y, scale: Math.min(Math.max(camera.scale, READABLE), whole) });
+  const [corner, opposite] = [pointAt(box.left, box.top), pointAt(box.right, box.bottom)];
+  const scale = Math.max(camera.scale, READABLE);
+  // Of a quest too large for the window, show the corner that has its title.
+  const middle = (from, to, pixels) => Math.min((from + to) / 2, from + (pixels / 2 - MARGIN) / scale);
+  aimWithin(middle(corner.x, opposite.x, view.width), middle(corner.y, opposite.y, view.height), scale);
+}
+
+// Stops at the picture's edges, so that no part of the window is wasted.
+function aimWithin(wantedX, wantedY, scale) {
+  const held = (wanted, from, length, pixels) => {
+    const reach = Math.min(pixels / scale, length) / 2;
+    return Math.min(Math.max(wanted, from + reach), from + length - reach);
+  };
+  aim({ x: held(wantedX, x, width, picture.clientWidth), y: held(wantedY, y, height, picture.clientHeight), scale });
 }
 
 function mark(id) {
@@ -55,6 +67,7 @@ function mark(id) {
 const own = (table, key) => (table && Object.hasOwn(table, key) ? table[key] : undefined);
 const last = stepper.frames.length;
 const notYet = stepper.is_trace ? "absent" : "ahead";
+const HINT = "Drag the picture to move it, and scroll to zoom. Click a line of the story to find its card.";
 let position = null;
 
 const isPresent = (id) => {
@@ -69,8 +82,8 @@ function isWired({ from, to }) {
 function caption() {
   if (position > 0) return stepper.frames[position - 1];
   if (position === 0) return { text: stepper.is_trace ? "The planner starts from here." : "The story begins." };
-  const subject = stepper.is_trace ? "how it was made, one decision at a time" : "it played, one step at a time";
-  return { text: last ? `This is the whole plan. Press Next or the right arrow to see ${subject}.` : "" };
+  const subject = stepper.is_trace ? "how the plan was made, one decision at a time" : "the story played, one step at a time";
+  return { text: last ? `Press Next or the right arrow to see ${subject}.` : "", details: [HINT] };
 }
 
 // A position of null is the overview, in which the page opens.
@@ -123,5 +136,7 @@ picture.addEventListener("wheel", (event) => {
 }, { passive: false });
 window.addEventListener("resize", () => aim({}));
 
-fit();
+// A picture too large to read whole opens at its beginning.
+if (fittingScale() >= READABLE / 2) fit();
+else aimWithin(x, y, READABLE);
 show(null);

@@ -16,6 +16,10 @@ impl Story<'_> {
             let mut flaws = self.strays(draft, &guide);
             if flaws.is_empty() {
                 flaws = self.flaws(draft, true);
+                if !draft.plan.open.is_empty() && flaws.iter().any(|flaw| self.can_wait(&guide, flaw)) {
+                    flaws.retain(|flaw| !self.can_wait(&guide, flaw));
+                    flaws.extend(Some(self.open_needs(&draft.plan)).filter(|_| flaws.is_empty()).into_iter().flatten());
+                }
             }
             if flaws.is_empty() {
                 return;
@@ -32,6 +36,20 @@ impl Story<'_> {
                 meter.pause(2 + draft.plan.steps.len() / 16).await;
             }
         }
+    }
+
+    /// An old box is refilled last if its new steps may come in for a need first, so that it can reuse them.
+    fn can_wait(&self, guide: &Guide, flaw: &Flaw) -> bool {
+        let Flaw::Undecomposed(id) = *flaw else { return false };
+        let chosen = guide.stop(id).and_then(|stop| guide.stops[stop].recipe.as_ref()).filter(|_| id < self.originals);
+        chosen.is_some_and(|&(recipe, _)| {
+            let is_plain = |step: &crate::world::Step| {
+                step.text.is_empty() && step.writing.is_empty() && step.note.is_empty() && step.fields.is_empty()
+            };
+            let is_free = |schema: usize| self.is_free(schema) && !self.domain.schemas[schema].is_abstract;
+            self.index.world.recipes[recipe].plot.steps.iter().all(is_plain)
+                && self.domain.recipes[recipe].children.iter().all(|child| is_free(child.schema))
+        })
     }
 
     fn mend_as_advised(&self, draft: &mut Draft, guide: &mut Guide, flaw: Flaw) -> Option<Decision> {

@@ -229,7 +229,7 @@ impl Refiner for Unguided<'_> {
     fn estimate(&self, draft: &Draft) -> Cost {
         let plan = &draft.plan;
         let bare = plan.alive().filter(|&id| plan.steps[id].is_abstract && plan.steps[id].recipe.is_none()).count();
-        plan.open.len() as Cost * STEP / 2 + bare as Cost * 2 * STEP
+        plan.open.len() as Cost * STEP / 2 + bare as Cost * STEP / 2
     }
 
     fn size(&self, draft: &Draft) -> usize {

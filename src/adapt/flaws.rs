@@ -98,7 +98,7 @@ impl Story<'_> {
         kinds.iter().map(|find| find(draft)).find(|flaws| !flaws.is_empty()).unwrap_or_default()
     }
 
-    fn open_needs(&self, plan: &PartialPlan) -> Vec<Flaw> {
+    pub fn open_needs(&self, plan: &PartialPlan) -> Vec<Flaw> {
         let flaw = |&(id, need): &(StepId, usize)| {
             // The start can only vouch for a denial once it is known what is denied.
             let denied = Some(plan.need(id, need)).filter(|need| !need.holds).into_iter().flat_map(|need| &need.args);

@@ -11,7 +11,9 @@ use crate::world::Method;
 
 const LINK: Cost = 10;
 const REOPEN: Cost = 60;
-const DELETE: Cost = 3 * STEP;
+const DELETE: Cost = 2 * STEP;
+/// Keeping a move that only served what is gone sends the hero round by the empty lair.
+const DETOUR: Cost = 3 * STEP;
 const IGNORE: Cost = 15 * STEP;
 /// How many ways of sharing a recipe's steps with the plan are offered.
 const MOST_CASTINGS: usize = 16;
@@ -124,7 +126,8 @@ impl Story<'_> {
 
     fn deletion(&self, draft: &Draft, id: StepId) -> Options {
         let gone = self.cascade(draft, id, None);
-        Vec::from_iter(gone.map(|gone| (DELETE / 2 + 3 * self.relevance(id), Repair::Delete(gone))))
+        let cost = if self.is_idle(id) { STEP / 2 + self.relevance(id) / 10 } else { DELETE + 2 * self.relevance(id) };
+        Vec::from_iter(gone.map(|gone| (cost, Repair::Delete(gone))))
     }
 
     /// The effects of a step that could be this condition.
@@ -163,7 +166,8 @@ impl Story<'_> {
             plan.alive().flat_map(|id| self.giving(draft, id, need)).filter(|(id, _)| plan.can_precede(*id, needer))
         {
             let is_dead_end = !plan.steps[id].is_sticky && !live.get_or_init(|| draft.live())[id];
-            let cost = if is_dead_end { LINK / 2 } else { LINK };
+            let is_detour = self.is_idle(id) && plan.steps[id].body.gives.iter().any(|effect| !effect.holds);
+            let cost = if is_detour && is_dead_end { DETOUR } else { LINK / (1 + Cost::from(is_dead_end)) };
             options.push((cost, Repair::Supply { source: Source::Existing(id), effect, is_dead_end }));
         }
         let supply = |source, effect| Repair::Supply { source, effect, is_dead_end: false };

@@ -47,6 +47,8 @@ pub struct Story<'a> {
     pub is_unwanted: Vec<bool>,
     /// From 0 to 100: how much each original has to do with the quests that stay.
     relevance: Vec<Cost>,
+    /// Whether each original served only what is gone.
+    is_idle: Vec<bool>,
     /// Whether each original had a link to one that lost its purpose.
     pub served_dropped_goal: Vec<bool>,
 }
@@ -88,6 +90,7 @@ impl<'a> Story<'a> {
             starting: plan.steps[INITIAL].body.gives.iter().cloned().collect(),
             is_unwanted: is_unwanted.collect(),
             relevance: Vec::new(),
+            is_idle: Vec::new(),
             served_dropped_goal: vec![false; plan.steps.len()],
             start: Draft::of(plan),
             plot,
@@ -130,6 +133,8 @@ impl<'a> Story<'a> {
             };
             (25 + 50 * usize::from(held[id]) + share(&staying) - share(&going)) as Cost
         };
+        self.is_idle =
+            self.held(&self.start, &plan.alive().collect()).into_iter().map(|is_needed| !is_needed).collect();
         self.relevance = (0..self.originals).map(relevance).collect();
     }
 
@@ -156,6 +161,10 @@ impl<'a> Story<'a> {
 
     pub fn relevance(&self, id: StepId) -> Cost {
         self.relevance.get(id).copied().unwrap_or(100)
+    }
+
+    pub fn is_idle(&self, id: StepId) -> bool {
+        self.is_idle.get(id) == Some(&true)
     }
 
     pub fn starts_true(&self, literal: &Literal) -> bool {

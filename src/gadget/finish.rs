@@ -16,6 +16,7 @@ const WORK_FOR_EACH_PROTOTYPE: u64 = 25_000;
 const DEAREST_GADGET: Cost = 4500;
 const DEAREST_CLOSURE: Cost = 600;
 const MOST_PARTNERS: usize = 4;
+const MOST_MERGED_WISHES: usize = 2;
 
 /// The decisions so far. The last one's draft is the present one.
 type Path = Vec<Decision>;
@@ -48,9 +49,20 @@ impl Workshop<'_> {
             score: lead.score,
             is_reversed: lead.is_reversed,
         };
-        let mut path = vec![decided(Method::Retrieve, note, draft)];
-        (self.forced, self.stuck) = (route.taken.clone(), None);
-        let ending = self.extend(&mut path, DEAREST_GADGET, meter).await;
+        // A wish that this object cannot grant is left for a second one.
+        let mut left_over: Vec<usize> = Vec::new();
+        let (mut path, ending) = loop {
+            let mut path = vec![decided(Method::Retrieve, note.clone(), draft.clone())];
+            (self.forced, self.stuck) = (route.taken.clone(), None);
+            let ending = self.extend(&mut path, DEAREST_GADGET, meter).await;
+            let goals = &draft.plan.steps[GOAL].body.needs;
+            let beyond_it = self.stuck.as_ref().and_then(|(_, need)| goals.iter().position(|goal| goal == need));
+            match beyond_it.filter(|goal| ending != Ending::Solved && *goal != lead.goal && !left_over.contains(goal)) {
+                Some(goal) if route.merges_wishes && left_over.len() < MOST_MERGED_WISHES => left_over.push(goal),
+                _ => break (path, ending),
+            }
+            draft.plan.open.retain(|&(id, need)| id != GOAL || !left_over.contains(&need));
+        };
         self.forced.clear();
         let taken = path[1..].iter().map(|decision| decision.option).collect();
         let name = words(&self.prototypes[lead.counterpart.prototype].frame.name);
@@ -68,12 +80,26 @@ impl Workshop<'_> {
                 ..self.attempt(&path, knowledge, format!("The {name} will not do: {cause}."))
             }));
         }
-        if !draft.is_novel && draft.retyped.is_empty() {
+        for &goal in &left_over {
+            let (mut reopened, wish) = (present(&path), draft.plan.need(GOAL, goal).clone());
+            reopened.plan.open.push((GOAL, goal));
+            if !self.merge(&mut path, reopened, &wish, meter).await {
+                let why = format!(
+                    "No object can be built into the {name} to bring about that {}.",
+                    self.index.clause(&self.request.goals[goal])
+                );
+                return Err(Box::new(self.attempt(&path, knowledge, why)));
+            }
+        }
+        if left_over.is_empty() && !draft.is_novel && draft.retyped.is_empty() {
             let why = format!("No gadget is needed: an ordinary {name} will do.");
             return Err(Box::new(Attempt { is_ordinary: true, ..self.attempt(&path, knowledge, why) }));
         }
         while let Some(unmet) = self.unmet(&present(&path)) {
-            if !self.merge(&mut path, &unmet, meter).await {
+            let mut reopened = present(&path);
+            reopened.plan.unassume(&unmet);
+            reopened.assumed.retain(|(fact, _)| *fact != unmet);
+            if !self.merge(&mut path, reopened, &unmet, meter).await {
                 let clause = Telling::new(self, &present(&path)).clause(&unmet);
                 let why = format!("The {name} needs that {clause}, and no second object brings that about.");
                 return Err(Box::new(self.attempt(&path, knowledge, why)));
@@ -84,10 +110,9 @@ impl Workshop<'_> {
         Ok(self.candidate(&path, knowledge, Route { taken, ..route }))
     }
 
-    /// A gadget that anyone could work, and that is to serve the player, is worked by the player.
+    /// A gadget that anyone could work is worked by the player.
     fn hand_to_player(&self, path: &mut Path) {
-        let is_served = |player: &&crate::world::Name| self.request.goals.iter().any(|goal| goal.args.contains(player));
-        let Some((player, last)) = self.index.world.player().filter(is_served).zip(path.last_mut()) else { return };
+        let Some((player, last)) = self.index.world.player().zip(path.last_mut()) else { return };
         let (mut draft, casting) = (Draft::clone(&last.draft), &last.draft.castings[0]);
         let handler = self.prototypes[casting.prototype].handler(&self.domain).map(|slot| casting.slots[slot]);
         let is_bound =
@@ -107,11 +132,8 @@ impl Workshop<'_> {
         draft.assumed.iter().map(|(fact, _)| fact).find(|fact| self.is_among(draft, fact, &self.request.unmet)).cloned()
     }
 
-    /// Projects a second prototype into the same frame, to give what the story cannot.
-    async fn merge(&mut self, path: &mut Path, unmet: &Literal, meter: &Meter) -> bool {
-        let mut reopened = present(path);
-        reopened.plan.unassume(unmet);
-        reopened.assumed.retain(|(fact, _)| fact != unmet);
+    /// Projects a second prototype into the same frame, to meet the open need `unmet`.
+    async fn merge(&mut self, path: &mut Path, reopened: Draft, unmet: &Literal, meter: &Meter) -> bool {
         let Some(&need) = reopened.plan.open.first() else { return false };
         let partners: Vec<(f32, Counterpart)> = self.partners(&reopened, unmet);
         for (score, counterpart) in partners.into_iter().take(MOST_PARTNERS) {

@@ -137,7 +137,7 @@ impl<'w> Workshop<'w> {
             let Some(mut scores) = alignment.pairs.iter().map(pair).collect::<Option<Vec<f32>>>() else { continue };
             scores.sort_by(f32::total_cmp);
             // The weakest pair decides, and each further leap costs a little.
-            let leaps: f32 = scores.iter().skip(1).map(|score| 0.8 + 0.2 * score).product();
+            let leaps: f32 = scores.iter().skip(1).map(|score| 0.45 + 0.55 * score).product();
             let score = alignment.score * scores.first().unwrap_or(&1.0) * leaps;
             if best.as_ref().is_none_or(|(other, _)| score > *other) {
                 best = Some((score, trial));

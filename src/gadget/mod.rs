@@ -59,6 +59,8 @@ pub struct Invention {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Route {
     uses_library: bool,
+    /// Whether each wish may have a prototype of its own.
+    merges_wishes: bool,
     lead: usize,
     /// For each decision of the main search, the option taken.
     taken: Vec<usize>,
@@ -136,25 +138,39 @@ pub(crate) async fn invent(
         let mut workshop = Workshop::new(&index, request);
         let mut leads = workshop.leads(meter).await;
         leads.sort_by_key(|lead| world.frame(&workshop.prototypes[lead.counterpart.prototype].frame.name).is_none());
-        let mut failures = 0;
-        for (at, lead) in leads.iter().enumerate().filter(|(at, _)| forced.is_none_or(|route| route.lead == *at)) {
-            let name = &workshop.prototypes[lead.counterpart.prototype].frame.name;
-            let has_won = |candidate: &Candidate| {
-                candidate.outcome.prototypes[0] == *name && candidate.route.uses_library != source.is_some()
-            };
-            if invention.candidates.len() >= settings.top || failures >= MOST_FAILURES || meter.is_spent() {
+        for merges_wishes in [false, true] {
+            // One object that grants every wish beats two that share them.
+            if merges_wishes && (request.goals.len() < 2 || !invention.candidates.is_empty()) {
                 break;
-            } else if invention.candidates.iter().any(has_won) {
-                continue;
             }
-            let route =
-                forced.cloned().unwrap_or(Route { uses_library: source.is_some(), lead: at, taken: Vec::new() });
-            match workshop.build(lead, route, &knowledge, meter).await {
-                Ok(candidate) => invention.admit(candidate),
-                Err(attempt) => {
-                    failures += 1;
-                    invention.attempts.retain(|earlier| earlier.outcome.prototypes != attempt.outcome.prototypes);
-                    invention.attempts.push(*attempt);
+            let mut failures = 0;
+            for (at, lead) in leads
+                .iter()
+                .enumerate()
+                .filter(|(at, _)| forced.is_none_or(|route| (route.lead, route.merges_wishes) == (*at, merges_wishes)))
+            {
+                let name = &workshop.prototypes[lead.counterpart.prototype].frame.name;
+                let has_won = |candidate: &Candidate| {
+                    candidate.outcome.prototypes[0] == *name && candidate.route.uses_library != source.is_some()
+                };
+                if invention.candidates.len() >= settings.top || failures >= MOST_FAILURES || meter.is_spent() {
+                    break;
+                } else if invention.candidates.iter().any(has_won) {
+                    continue;
+                }
+                let route = forced.cloned().unwrap_or(Route {
+                    uses_library: source.is_some(),
+                    merges_wishes,
+                    lead: at,
+                    taken: Vec::new(),
+                });
+                match workshop.build(lead, route, &knowledge, meter).await {
+                    Ok(candidate) => invention.admit(candidate),
+                    Err(attempt) => {
+                        failures += 1;
+                        invention.attempts.retain(|earlier| earlier.outcome.prototypes != attempt.outcome.prototypes);
+                        invention.attempts.push(*attempt);
+                    }
                 }
             }
         }

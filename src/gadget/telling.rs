@@ -284,7 +284,7 @@ fn gadget_name(workshop: &Workshop, draft: &Draft) -> Name {
         .or(draft.retyped.first());
     let prefix = match operand {
         _ if draft.provenance.iter().any(|made| made.is_reversed) => "reverse",
-        Some(retyping) if workshop.index.is_person(&domain.types[retyping.to]) => "people",
+        Some(retyping) if workshop.index.is_person(&domain.types[retyping.to]) => "enchanted",
         Some(retyping) => &domain.types[retyping.to],
         None => "wonder",
     };

@@ -11,6 +11,8 @@ const BOX_PADDING: f32 = 18.0;
 /// The shape that a wrapped story aims at.
 const ASPECT: f32 = 1.9;
 const NEVER_WRAP: usize = 8;
+/// With more columns than this, rows are all one length, and boxes are cut to fit.
+const LONG_STORY: usize = 24;
 
 /// A card's first and last columns, its height with all inside it, and how far below its parent's top it sits.
 #[derive(Clone, Copy)]
@@ -61,7 +63,12 @@ impl Scene {
     }
 
     pub(super) fn arrange(&mut self, graph: &Graph) {
-        let columns = self.columns(graph);
+        let mut columns = self.columns(graph);
+        let count = columns.iter().max().map_or(0, |last| last + 1);
+        let fixed_rows = (count > LONG_STORY).then(|| (count as f32 * ASPECT * 1.5).sqrt() as usize);
+        if let Some(across) = fixed_rows {
+            columns = self.cut_boxes(&columns, across);
+        }
         let slot = |(card, &column): (&super::Card, &usize)| Slot {
             first: column,
             last: column,
@@ -90,7 +97,7 @@ impl Scene {
         }
         outermost.reverse();
         let skyline = Self::stack(&mut outermost, &mut slots);
-        let corners = self.column_corners(&slots, &skyline);
+        let corners = self.column_corners(&slots, &skyline, fixed_rows);
         for at in 0..slots.len() {
             let corner = corners[slots[at].first];
             let top = self.cards[at].parent.map_or(corner.y, |parent| {
@@ -101,7 +108,7 @@ impl Scene {
     }
 
     /// The top left of each column, with rows broken only between boxes.
-    fn column_corners(&self, slots: &[Slot], skyline: &[f32]) -> Vec<Point> {
+    fn column_corners(&self, slots: &[Slot], skyline: &[f32], fixed_rows: Option<usize>) -> Vec<Point> {
         let mut depths = vec![0.0f32; slots.len()];
         let (mut margins, mut can_break) = (vec![[0.0f32; 2]; skyline.len()], vec![true; skyline.len()]);
         for (at, card) in self.cards.iter().enumerate() {
@@ -120,7 +127,8 @@ impl Scene {
         let (mut corners, mut at, mut row_start, mut row_height) = (Vec::new(), Point::default(), 0, 0.0f32);
         for column in 0..skyline.len() {
             let piece = 1 + can_break[column + 1..].iter().take_while(|can| !**can).count();
-            let is_full = column - row_start + piece.div_ceil(2) > across;
+            let is_full =
+                fixed_rows.map_or(column - row_start + piece.div_ceil(2) > across, |across| column % across == 0);
             if can_break[column] && is_full && column > row_start + 1 && column + 1 < skyline.len() {
                 (at, row_start, row_height) = (Point::new(0.0, at.y + row_height - LANE_GAP + ROW_GAP), column, 0.0);
             }

@@ -4,6 +4,7 @@ mod arrange;
 mod cards;
 mod geometry;
 mod palette;
+mod pieces;
 mod placing;
 mod text;
 mod wires;
@@ -146,6 +147,7 @@ impl Scene {
                 (card.rect.moved(shift), true, card.parent.map(|parent| first + parent));
             card.id = format!("{heading}/{}", card.id).into();
             if card.kind == CardKind::Start {
+                card.text = heading.to_owned();
                 card.title = vec![text::clipped(heading, TITLE_SIZE, true, CARD_WIDTH - 2.0 * PADDING)];
             }
         }

@@ -8,6 +8,9 @@ use crate::world::{Link, Name, Plot};
 
 /// A wire longer than this would only clutter the picture, so just its two ends show until it is selected.
 const LONGEST: Point = Point::new(2600.0, 1100.0);
+/// In a long story, it takes less.
+const LONGEST_IN_A_CROWD: Point = Point::new(1100.0, 800.0);
+const CROWD: usize = 40;
 const STUB: f32 = 20.0;
 const TRACK: f32 = 6.0;
 
@@ -149,6 +152,10 @@ impl Scene {
             let (giver, needer) = (&self.cards[from], &self.cards[to]);
             let effect = find(if is_inside(&self.cards, to, from) { &giver.needs } else { &giver.gives });
             let need = find(if is_inside(&self.cards, from, to) { &needer.gives } else { &needer.needs });
+            // An effect that is handed up from another piece of a box needs no wire.
+            if need.is_none() && needer.kind == CardKind::Box && find(&needer.gives).is_some() {
+                continue;
+            }
             wires.push(Wire { effect, need, ..Wire::new(WireKind::Causal(link.clone()), from, to) });
         }
         let mut joined: FxHashSet<(usize, usize)> = wires.iter().map(|wire| (wire.from, wire.to)).collect();
@@ -170,12 +177,13 @@ impl Scene {
     }
 
     fn route(&mut self) {
+        let longest = if self.cards.len() > CROWD { LONGEST_IN_A_CROWD } else { LONGEST };
         let mut solid = Grid::default();
         self.cards.iter().filter(|card| card.kind != CardKind::Box).for_each(|card| solid.insert(card.rect.grown(4.0)));
         let mut tracks = FxHashMap::<i32, Vec<(f32, f32)>>::default();
         for wire in self.wires.iter_mut().filter(|wire| !wire.is_from_start(&self.cards)) {
             let (from, to) = wire.ends(&self.cards);
-            wire.is_far = (from.x - to.x).abs() > LONGEST.x || (from.y - to.y).abs() > LONGEST.y;
+            wire.is_far = (from.x - to.x).abs() > longest.x || (from.y - to.y).abs() > longest.y;
             let (left, right) = (from.x.min(to.x), from.x.max(to.x));
             let band = |top: f32, bottom: f32| Rect {
                 min: Point::new(left + 8.0, top - 3.0),

@@ -75,7 +75,7 @@ fn quests_that_exclude_each_other_are_named() {
         storylines: [(name: "main")],
         profiles: [(name: "p", add: ["guards", "thieves"])]"#,
     ));
-    assert_mentions(&failure, &["guards", "thieves", "rules out"]);
+    assert_mentions(&failure, &["guards", "thieves", "rule each other out"]);
 }
 
 #[test]

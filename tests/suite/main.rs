@@ -4,6 +4,8 @@ mod adaptation;
 mod adaptation_failures;
 mod analogy;
 mod command_line;
+#[cfg(feature = "editor")]
+mod editor;
 mod gadget_keeping;
 mod gadget_library;
 mod gadget_repairs;

@@ -77,7 +77,7 @@ fn refused(texts: (&str, &str, Option<&str>), part: Part, cause: &str, place: &s
     };
     assert_eq!(found, part, "{error}");
     assert!(error.is_error && error.message.contains(cause), "{error}");
-    assert!(text[error.span.clone()].starts_with(place), "{error:?}");
+    assert!(text[error.span.start..].starts_with(place), "{error:?}");
 }
 
 #[test]

@@ -110,11 +110,11 @@ fn unsaved_work_is_offered_only_once_its_editor_is_dead_and_until_it_is_discarde
     let (folder, world, file) = editing();
     let recovery = folder.path().join("recovery");
     let mut autosave = Autosave::new(&recovery);
-    autosave.write(&world, Some(&file.path)).unwrap();
+    autosave.write(&world, Some(&file)).unwrap();
     assert!(store::rescued(&recovery).is_empty());
     drop(autosave);
     let rescued = await_rescue(&recovery);
-    assert_eq!((&rescued.world, rescued.origin.as_ref()), (&world, Some(&file.path)));
+    assert_eq!((&rescued.world, rescued.origin.as_ref()), (&world, Some(&file)));
     assert_eq!(folder.read(FILE), sample_text("witch_hunt"));
     drop(rescued);
     await_rescue(&recovery).autosave.discard();

@@ -9,7 +9,7 @@ const GRID: f32 = 16.0;
 /// How near a pin or a wire the pointer must be, in pixels.
 const REACH: f32 = 9.0;
 /// Further out than this, cards show no pins.
-pub const PINS_ZOOM: f32 = 0.5;
+pub const PINS_ZOOM: f32 = 0.35;
 
 #[derive(Clone, Default)]
 pub enum Gesture {
@@ -208,6 +208,9 @@ impl Canvas {
         self.look_around(ui, position);
         let (point, modifiers) = (self.camera.to_scene(position), ui.input(|input| input.modifiers));
         self.pointer = Some(point);
+        if response.is_pointer_button_down_on() {
+            ui.memory_mut(|memory| memory.stop_text_input());
+        }
         if response.drag_started() {
             let origin =
                 ui.input(|input| input.pointer.press_origin()).map_or(point, |origin| self.camera.to_scene(origin));

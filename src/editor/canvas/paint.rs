@@ -14,6 +14,8 @@ use crate::layout::{
     BADGE_SIZE, Card, CardKind, PADDING, PIN_SIZE, Pin, PinState, Point, Rect, TITLE_LINE, TITLE_SIZE, Wire, WireKind,
 };
 
+/// Further out than this, the small print would not be legible, so the title takes its room.
+const DETAILS_ZOOM: f32 = 0.64;
 /// Further out than this, cards are only their colour.
 const TITLES_ZOOM: f32 = 0.17;
 /// With more cards than this in view, none is named to assistive technology.
@@ -67,7 +69,7 @@ impl Brush {
 
     fn pin(&self, pin: &Pin, at: Point, is_need: bool, fade: f32) {
         let (colours, centre, radius) =
-            (&self.colours, self.camera.to_screen(at), 4.0 * self.camera.zoom.clamp(0.8, 2.0));
+            (&self.colours, self.camera.to_screen(at), 4.0 * self.camera.zoom.clamp(0.6, 2.0));
         let (fill, rim, ink) = match pin.state {
             PinState::Open => (colours.card, colours.warning, colours.warning),
             PinState::Linked => (colours.wire, colours.wire, colours.text),
@@ -85,6 +87,9 @@ impl Brush {
             Stroke::new(1.3, rim.gamma_multiply(fade)),
             StrokeKind::Middle,
         );
+        if self.camera.zoom < DETAILS_ZOOM {
+            return;
+        }
         let (shift, anchor) = if is_need { (PADDING, Align2::LEFT_CENTER) } else { (-PADDING, Align2::RIGHT_CENTER) };
         self.text(
             Point::new(at.x + shift, at.y),
@@ -123,8 +128,6 @@ impl Brush {
             ));
             self.painter.hline(rule.x_range(), rule.top(), Stroke::new(1.0, colours.hover));
         }
-        card.needs.iter().enumerate().for_each(|(at, pin)| self.pin(pin, card.inlet(Some(at)), true, fade));
-        card.gives.iter().enumerate().for_each(|(at, pin)| self.pin(pin, card.outlet(Some(at)), false, fade));
         if card.is_box() && can_fold {
             let (button, icon) =
                 (fold_button(card), if card.kind == CardKind::Box { Icon::ChevronDown } else { Icon::ChevronRight });
@@ -143,15 +146,16 @@ impl Brush {
         let rect = self
             .camera
             .rect_on_screen(Rect::at(card.rect.min, card.rect.width(), card.own_height()))
-            .shrink2(vec2(10.0, 6.0) * self.camera.zoom);
-        let size = self.size(27.0).clamp(6.0, 11.0);
-        let mut job = LayoutJob::simple_singleline(card.text.clone(), theme::bold(size), ink);
-        job.wrap = TextWrapping {
-            max_width: rect.width(),
-            max_rows: (rect.height() / (size * 1.2)).max(1.0) as usize,
-            ..TextWrapping::default()
+            .shrink2(vec2(13.0, 5.0) * self.camera.zoom);
+        let fitted = |size: f32| {
+            let mut job = LayoutJob::simple_singleline(card.text.clone(), theme::bold(size), ink);
+            let max_rows = ((rect.height() + 3.0) / (size * 1.2)).max(1.0) as usize;
+            job.wrap = TextWrapping { max_width: rect.width(), max_rows, ..TextWrapping::default() };
+            self.painter.layout_job(job)
         };
-        let galley = self.painter.layout_job(job);
+        let largest = self.size(27.0).clamp(6.0, 11.5);
+        let galley =
+            Some(fitted(largest)).filter(|galley| !galley.elided).unwrap_or_else(|| fitted((largest - 2.0).max(6.0)));
         let top = if card.kind == CardKind::Box { rect.top() } else { rect.center().y - galley.size().y / 2.0 };
         self.painter.galley(egui::pos2(rect.left(), top), galley, ink);
     }
@@ -187,9 +191,13 @@ impl Brush {
         });
         let ink = (if card.is_box() { colours.hierarchy } else { colours.strong }).gamma_multiply(fade);
         match zoom {
-            PINS_ZOOM.. => self.details(card, ink, fade, can_fold),
+            DETAILS_ZOOM.. => self.details(card, ink, fade, can_fold),
             TITLES_ZOOM.. => self.title_alone(card, ink),
             _ => return,
+        }
+        if zoom >= PINS_ZOOM {
+            card.needs.iter().enumerate().for_each(|(at, pin)| self.pin(pin, card.inlet(Some(at)), true, fade));
+            card.gives.iter().enumerate().for_each(|(at, pin)| self.pin(pin, card.outlet(Some(at)), false, fade));
         }
         let scale = zoom.clamp(0.75, 2.0);
         if let Some((method, badge)) = card.badge.zip(card.badge_rect()).filter(|_| !card.is_model && look.is_none()) {

@@ -87,7 +87,7 @@ impl AddStep {
                 None => world.add_step(canvas, &newcomer)?,
             };
             crate::layout::make_room(world, canvas, &id, corner);
-            Ok(Some(Intent::Select(vec![id])))
+            Ok(Some(Intent::Reveal(None, id)))
         }));
     }
 }

@@ -68,7 +68,7 @@ impl Export {
         ui.set_min_size(vec2(ui.available_width(), HEIGHT));
         match &self.exported {
             Some(Ok(Exported { scene: Some(scene), .. })) => {
-                drop(thumbnail(ui.painter(), ui.min_rect(), scene, &[], &cx.colours))
+                thumbnail(ui.painter(), ui.min_rect(), scene, &[], &cx.colours);
             }
             Some(Ok(Exported { bytes, .. })) => {
                 let start = String::from_utf8_lossy(&bytes[..bytes.len().min(PREVIEW_BYTES)])

@@ -67,11 +67,12 @@ impl<'e> Entry<'e> {
         let wants_completion = completes
             && ui.memory(|memory| memory.has_focus(id))
             && ui.input_mut(|input| input.consume_key(Default::default(), Key::Tab));
-        let field = TextEdit::singleline(&mut typing.text)
-            .id(id)
-            .font(self.font)
-            .hint_text(self.placeholder.to_owned())
-            .event_filter(keys);
+        let example = if self.name.starts_with("Add") && !self.placeholder.is_empty() { "Add, such as " } else { "" };
+        let placeholder = RichText::new(format!("{example}{}", self.placeholder))
+            .size(12.0)
+            .color(cx.colours.muted.gamma_multiply(0.75));
+        let field =
+            TextEdit::singleline(&mut typing.text).id(id).font(self.font).hint_text(placeholder).event_filter(keys);
         let response = ui.add(text_field(ui, field)).accessible_name(self.name);
         typing.error.take_if(|_| response.changed());
         let [is_entered, is_dropped] =

@@ -290,8 +290,7 @@ pub fn extras(ui: &mut Ui, cx: &mut Cx, note: &mut String, fields: &mut Fields) 
     fields.retain(|key, value| {
         !removable(ui, key, |ui| labelled(ui, key, |ui| text(ui, cx, &format!("Value of {key}"), "value", value))).1
     });
-    let key =
-        Entry::new("Add a field", "").placeholder("A key, such as xp").show(ui, cx, |key| Ok(key.trim().to_owned()));
+    let key = Entry::new("Add a field", "").placeholder("xp").show(ui, cx, |key| Ok(key.trim().to_owned()));
     key.filter(|key| !key.is_empty()).map(|key| fields.entry(key).or_default());
 }
 

@@ -1,7 +1,8 @@
 //! The few widgets that every view is made of. Each has an accessible name.
 
 use eframe::egui::{
-    Align, Atom, AtomExt, Button, Color32, Frame, Label, Layout, Margin, Response, RichText, Stroke, TextEdit, Ui, vec2,
+    Align, Atom, AtomExt, Atoms, Button, Color32, Frame, Label, Layout, Margin, Response, RichText, Stroke, TextEdit,
+    Ui, vec2,
 };
 pub use lucide_icons::Icon;
 
@@ -36,14 +37,11 @@ pub fn primary(ui: &mut Ui, icon: Icon, label: &str) -> Response {
 
 /// A line of a list, as wide as the list.
 pub fn row(ui: &mut Ui, is_selected: bool, icon: Option<RichText>, label: &str, detail: &str) -> Response {
-    let mut button = Button::selectable(
-        is_selected,
-        (Atom::from(label).atom_shrink(true), Atom::grow(), RichText::new(detail).small().weak()),
-    );
-    if let Some(icon) = icon {
-        button = button.left_text(icon);
-    }
-    ui.add(button.truncate().min_size(vec2(ui.available_width(), ROW))).accessible_name(label)
+    let mut atoms =
+        Atoms::new((Atom::from(label).atom_shrink(true), Atom::grow(), RichText::new(detail).small().weak()));
+    icon.into_iter().for_each(|icon| atoms.push_left(icon));
+    ui.add(Button::selectable(is_selected, atoms).gap(6.0).truncate().min_size(vec2(ui.available_width(), ROW)))
+        .accessible_name(label)
 }
 
 pub fn strong(text: impl Into<String>, ui: &Ui) -> RichText {

@@ -127,7 +127,9 @@ fn freely(uis: &mut [Ui], cx: &mut Cx, index: &Index, play: &mut Play) {
             .take(MOST_SHOWN)
             .for_each(|step| happened(ui, cx, index, step, &index.gives(step)));
     });
-    facts(&mut uis[2], index, game.facts(turn).iter());
+    let mut holding = game.facts(turn);
+    holding.sort_by_cached_key(|fact| play.subject.outcome.plot.initial.contains(fact));
+    facts(&mut uis[2], index, holding.iter());
     if let Some(chosen) = chosen {
         play.take(&options[chosen]);
         uis[0].request_repaint();

@@ -187,6 +187,17 @@ fn failure(ui: &mut Ui, cx: &mut Cx, review: &Review, failure: &Failure) {
     }
 }
 
+/// What sets a storyline apart: how much it changes, the recipes that it newly follows, and its blemishes.
+fn gist(outcome: &crate::world::Outcome) -> String {
+    let chosen = outcome.trace.iter().flat_map(|entry| &entry.refinements).filter_map(|edit| match edit {
+        crate::world::Refinement::Recipe(_, recipe) => Some(format!("“{}”", words(recipe.as_ref()?))),
+        _ => None,
+    });
+    let recipes = listed(chosen.collect::<indexmap::IndexSet<_>>().into_iter().take(5));
+    let by = if recipes.is_empty() { recipes } else { format!(" By {recipes}.") };
+    format!("{}.{by}{}", tally(&outcome.changes), if outcome.blemishes.is_empty() { "" } else { " It has a blemish." })
+}
+
 fn title(proposal: &Proposal, at: usize) -> (String, String) {
     let outcome = &proposal.subject.outcome;
     match proposal.source {
@@ -226,7 +237,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, session: &mut Session) {
         let frame = Frame::new()
             .fill(cx.colours.card)
             .stroke(Stroke::new(1.0, if is_chosen { cx.colours.accent } else { cx.colours.border }));
-        frame.corner_radius(8).inner_margin(6).show(ui, |ui| {
+        let card = frame.corner_radius(8).inner_margin(6).show(ui, |ui| {
             let is_lost = matches!(proposal.source, Source::Attempt(_));
             chosen = chosen.or(row(ui, false, None, &name, if is_lost { &detail } else { "" })
                 .accessible_name(format!("Choose: {name}"))
@@ -234,7 +245,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, session: &mut Session) {
                 .then_some(at));
             Frame::new().inner_margin(eframe::egui::Margin::symmetric(8, 0)).show(ui, |ui| {
                 match proposal.subject.outcome.kind {
-                    crate::world::OutcomeKind::Storyline => hint(ui, &tally(&proposal.subject.outcome.changes)),
+                    crate::world::OutcomeKind::Storyline => hint(ui, &gist(&proposal.subject.outcome)),
                     _ if is_chosen => gadget(ui, cx, review, proposal),
                     _ if is_lost => {}
                     _ => {
@@ -243,6 +254,8 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, session: &mut Session) {
                 }
             });
         });
+        let is_hit = ui.rect_contains_pointer(card.response.rect) && ui.input(|input| input.pointer.primary_clicked());
+        chosen = chosen.or((is_hit && !is_chosen).then_some(at));
     }
     review
         .proposal()

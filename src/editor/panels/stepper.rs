@@ -120,6 +120,16 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, session: &mut Session, subject: &Subject) 
                 );
             });
         });
+        if review.position == review.length() {
+            ui.add_space(4.0);
+            prose(
+                ui,
+                RichText::new(
+                    "That was the last decision. Press play, or go to the first step, to watch the plan being built.",
+                )
+                .color(cx.colours.accent),
+            );
+        }
         if entry.others.is_empty() {
             return;
         }

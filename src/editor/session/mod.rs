@@ -125,7 +125,7 @@ impl Session {
 
     pub fn subject(&self) -> Option<Subject> {
         match self.stage {
-            Stage::Drawing => self.sheet()?.subject.clone(),
+            Stage::Drawing => self.sheet().and_then(|sheet| sheet.gadget.clone().or(sheet.subject.clone())),
             Stage::Review => self.review.as_ref()?.proposal().map(|proposal| proposal.subject.clone()),
             Stage::Variants => None,
         }

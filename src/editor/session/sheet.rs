@@ -19,6 +19,8 @@ pub struct Sheet {
     pub trail: Vec<Item>,
     pub canvas: Canvas,
     pub subject: Option<Subject>,
+    /// For a kept gadget's frame: the gadget with its first cast, which is what is read, played and exported.
+    pub gadget: Option<Subject>,
     folded: FxHashSet<Name>,
     /// A card to show once the scene has it.
     pub sought: Option<Name>,
@@ -30,7 +32,7 @@ pub struct Sheet {
 impl Sheet {
     pub fn new(item: Item) -> Self {
         let (trail, canvas, folded) = Default::default();
-        Self { item, trail, canvas, subject: None, folded, sought: None, why: None, is_path_lit: false }
+        Self { item, trail, canvas, subject: None, gadget: None, folded, sought: None, why: None, is_path_lit: false }
     }
 
     pub fn toggle_folds(&mut self, boxes: &[Name]) {
@@ -56,6 +58,9 @@ impl Sheet {
             };
             let view = View { canvas: Some(&self.item), folded: Some(&self.folded), ending: Some(ending) };
             self.canvas.set_scene(Scene::new(index, &outcome.plot, view));
+            let gadget = Outcome::stored(index, &Item::new(Kind::Gadget, self.item.name.clone()))
+                .filter(|_| self.item.kind == Kind::Frame);
+            self.gadget = gadget.map(|outcome| Subject { world: world.clone(), outcome: Arc::new(outcome) });
             (self.subject, self.why) = (Some(Subject { world: world.clone(), outcome: Arc::new(outcome) }), None);
         }
         self.sought.take().iter().for_each(|id| self.canvas.reveal(id));

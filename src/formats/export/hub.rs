@@ -34,6 +34,14 @@ impl Move<'_> {
         let done = self.waits_for.iter().map(|symbol| format!("{sigil}{symbol}"));
         done.chain([format!("not {sigil}{}", self.scene.symbol)]).collect::<Vec<_>>().join(" and ")
     }
+
+    pub fn is_open_at_start(&self) -> bool {
+        self.waits_for.is_empty()
+    }
+
+    pub fn follows(&self, earlier: &Move) -> bool {
+        self.waits_for.contains(&earlier.scene.symbol)
+    }
 }
 
 impl<'s> Hub<'s> {

@@ -1,5 +1,6 @@
 //! A plan in each of the formats that engines, writers, people and other planners take.
 
+mod changes;
 mod diagram;
 mod document;
 mod escape;

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::changes::{Group, grouped};
 use super::escape::{Letter, escaped, one_line};
 use super::lines::KeyedLine;
-use super::prose::{assumptions, changes, explained, modelled_on, reason};
+use super::prose::{assumptions, modelled_on, reason};
 use super::story::Story;
 use crate::world::{Name, Refinement, TraceEntry, capitalised, words};
 
@@ -41,8 +42,7 @@ pub fn html(story: &Story, svg: &str) -> String {
     let data = serde_json::to_string(&stepper).unwrap_or_default().replace('<', "\\u003c");
     let parts = [
         ("title", text(&one_line(&story.full_title()))),
-        ("name", text(&story.title())),
-        ("world", text(&story.index.world.title)),
+        ("size", size(story)),
         ("style", STYLE.to_owned()),
         ("picture", svg[svg.find("<svg").unwrap_or(0)..].to_owned()),
         ("story", side_panel(story)),
@@ -52,6 +52,14 @@ pub fn html(story: &Story, svg: &str) -> String {
     // One pass over the template, so that an author's text is never taken for a placeholder.
     let part = |piece: &'static str| parts.iter().find(|(name, _)| *name == piece).map_or(piece, |(_, it)| it.as_str());
     TEMPLATE.split("@@").map(part).collect()
+}
+
+/// Such as "2 quests, 10 steps".
+fn size(story: &Story) -> String {
+    let quests = story.outcome.plot.steps.iter().filter(|step| step.quest.is_some()).count();
+    let counts = [(quests, "quest"), (story.graph.sequence().len(), "step")];
+    let counted = |(count, noun): (usize, &str)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    counts.into_iter().filter(|(count, _)| *count > 0).map(counted).collect::<Vec<_>>().join(", ")
 }
 
 fn through_story<'a>(story: &'a Story) -> Stepper<'a> {
@@ -113,20 +121,25 @@ fn decision(entry: &TraceEntry) -> Frame<'_> {
 
 fn side_panel(story: &Story) -> String {
     let item = |it: &String| format!("<li>{}</li>\n", text(it));
-    let changed = changes(story).map(|change| {
-        let word = change.kind.word();
-        format!("<li><b class=\"{word}\">{}</b> {}</li>\n", capitalised(word), text(&explained(change)))
-    });
     let about = [story.outcome.description.clone(), modelled_on(story)];
     let about = about.iter().filter(|it| !it.is_empty()).map(|it| format!("<p class=\"about\">{}</p>\n", text(it)));
     [
         about.collect::<String>(),
         section("It assumes", assumptions(story).iter().map(item).collect()),
         section("Story", story_items(story)),
-        section("Changes", changed.collect()),
+        section("Changes", grouped(story).iter().map(change_item).collect()),
         section("Blemishes", story.outcome.blemishes.iter().map(item).collect()),
     ]
     .concat()
+}
+
+fn change_item(group: &Group) -> String {
+    let mut item = "<li class=\"change\">".to_owned();
+    for change in &group.changes {
+        let word = change.kind.word();
+        item += &format!("<p><b class=\"{word}\">{}</b> {}</p>", capitalised(word), text(&change.text));
+    }
+    format!("{item}<p class=\"why\">{}</p></li>\n", text(&group.why))
 }
 
 fn section(heading: &str, items: String) -> String {
@@ -136,7 +149,11 @@ fn section(heading: &str, items: String) -> String {
 fn story_items(story: &Story) -> String {
     let mut items = String::new();
     for row in story.rows() {
-        let class = if row.number.is_some() { "row" } else { "row quest" };
+        let class = match (row.number, row.resumed) {
+            (Some(_), _) => "row",
+            (None, false) => "row quest",
+            (None, true) => "row quest resumed",
+        };
         let number = row.number.map(|number| number.to_string()).unwrap_or_default();
         let (id, sentence) = (text(&story.step(row.node).id), text(&story.row_text(&row)));
         items += &format!("<li class=\"{class}\" data-row=\"{id}\" style=\"--depth:{}\">", row.depth);

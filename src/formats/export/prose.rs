@@ -1,9 +1,10 @@
 //! The plan told in words, for the terminal and for Markdown.
 
+use super::changes::{Group, grouped};
 use super::document::{Document, Item};
 use super::lines::KeyedLine;
 use super::story::Story;
-use crate::world::{Change, ChangeKind, Condition, OutcomeKind, TraceEntry, capitalised, listed, words};
+use crate::world::{Condition, OutcomeKind, TraceEntry, capitalised, listed, words};
 
 pub fn in_brief(story: &Story, with_trace: bool) -> Document {
     let mut document = told(story, false);
@@ -32,7 +33,7 @@ fn told(story: &Story, with_writing: bool) -> Document {
     document.paragraph(&modelled_on(story));
     document.section("It assumes", assumptions(story).into_iter().map(Item::bullet));
     document.section("Story", story_items(story, with_writing));
-    document.section("Changes", changes(story).map(change_item));
+    document.section("Changes", grouped(story).iter().flat_map(change_items));
     add_blemishes(&mut document, story);
     document
 }
@@ -56,8 +57,10 @@ fn line_item(depth: usize, line: &KeyedLine) -> Item {
     Item::new(depth, if lead.is_empty() { lead } else { lead + ":" }, &line.text)
 }
 
-fn change_item(change: &Change) -> Item {
-    Item::new(0, format!("{}:", capitalised(change.kind.word())), explained(change))
+fn change_items(group: &Group) -> Vec<Item> {
+    let changes = group.changes.iter();
+    let items = changes.map(|change| Item::new(0, format!("{}:", capitalised(change.kind.word())), &change.text));
+    items.chain((!group.why.is_empty()).then(|| Item::new(1, "Why:", &group.why))).collect()
 }
 
 fn add_decisions(document: &mut Document, story: &Story) {
@@ -71,15 +74,6 @@ pub fn add_blemishes(document: &mut Document, story: &Story) {
 
 pub fn reason(entry: &TraceEntry) -> &str {
     if entry.why.is_empty() { entry.method.meaning() } else { &entry.why }
-}
-
-/// What an adaptation did not leave as it was.
-pub fn changes<'a>(story: &Story<'a>) -> impl Iterator<Item = &'a Change> + use<'a> {
-    story.outcome.changes.iter().filter(|change| change.kind != ChangeKind::Kept)
-}
-
-pub fn explained(change: &Change) -> String {
-    if change.why.is_empty() { change.text.clone() } else { format!("{} — {}", change.text, change.why) }
 }
 
 pub fn modelled_on(story: &Story) -> String {

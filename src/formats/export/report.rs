@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::document::{Document, Item};
 use super::lines::{LineKeeper, LineKind};
-use super::prose::{add_blemishes, explained};
+use super::prose::add_blemishes;
 use super::story::Story;
 use crate::world::{Change, ChangeKind, Step};
 
@@ -24,6 +24,10 @@ pub fn write(story: &Story) -> Document {
     document.section("Lines to read again", rewired_lines(story));
     add_blemishes(&mut document, story);
     document
+}
+
+fn explained(change: &Change) -> String {
+    if change.why.is_empty() { change.text.clone() } else { format!("{} — {}", change.text, change.why) }
 }
 
 fn of_kind<'a>(story: &Story<'a>, kind: ChangeKind) -> impl Iterator<Item = &'a Change> + use<'a> {

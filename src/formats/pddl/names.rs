@@ -6,7 +6,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::formula::TOTAL_COST;
 use super::source_of;
-use crate::world::{Kind, Name, World, fresh_name};
+use crate::world::{Kind, Name, QUEST, World, fresh_name};
 
 /// Words that a reader would take for syntax where a predicate or a type stands.
 const KEYWORDS: &str = "and or not imply exists forall when either number increase decrease assign preference \
@@ -46,6 +46,8 @@ impl<'w> Names<'w> {
         wanted.extend(actions.map(|action| (Kind::Action, source_of(action).0.as_str())));
         wanted.extend(world.predicates.iter().map(|predicate| (Kind::Predicate, predicate.name.as_str())));
         wanted.extend(world.types.iter().map(|record| (Kind::Type, record.name.as_str())));
+        wanted.extend(world.quests.iter().map(|quest| (Kind::Object, quest.name.as_str())));
+        wanted.push((Kind::Type, QUEST));
         let (plain, others): (Vec<_>, Vec<_>) = wanted.into_iter().partition(|(_, name)| ascii(name) == *name);
         for (kind, name) in plain.into_iter().chain(others) {
             if let Some(source) = names.given.get(&(kind, name)) {

@@ -7,7 +7,7 @@ use super::names::{Names, ascii};
 use super::source_of;
 use super::type_tree::TypeTree;
 use crate::world::{
-    Action, Condition, Graph, Index, Kind, Name, Object, Param, Plot, QUEST, QUEST_COMPLETE, THING, fresh_name,
+    Action, Condition, Graph, Index, Kind, Name, Param, Plot, QUEST, QUEST_COMPLETE, THING, fresh_name,
 };
 
 /// One `(action arguments)` a line, in an order that the plot allows.
@@ -29,7 +29,7 @@ pub fn write_domain(index: &Index) -> String {
     let (writer, world) = (Writer::new(index), index.world);
     let mut text = String::new();
     if !world.quests.is_empty() || world.actions.iter().any(|action| action.is_abstract) {
-        text += "; Quests, abstract actions and recipes are left out, since they have no PDDL form.\n";
+        text += "; Quests are plain objects here. Their completion, abstract actions and recipes have no PDDL form.\n";
     }
     text += &format!("(define (domain {})\n", writer.title());
     text += "  (:requirements :strips :typing :negative-preconditions :equality";
@@ -37,7 +37,8 @@ pub fn write_domain(index: &Index) -> String {
         text += " :disjunctive-preconditions :existential-preconditions :conditional-effects";
     }
     text += if writer.has_costs() { " :action-costs)\n" } else { ")\n" };
-    let types = world.types.iter().map(|record| &record.name).filter(|name| *name != THING);
+    let types = world.types.iter().map(|record| record.name.as_str()).filter(|name| ![THING, QUEST].contains(name));
+    let types = types.chain(writer.uses_quests().then_some(QUEST));
     text += &section(":types", types.map(|name| writer.typed(&writer.kind(name), writer.tree.parent(name))));
     text += &section(":constants", writer.objects(true));
     text += &section(":predicates", writer.predicates());
@@ -59,17 +60,16 @@ pub fn write_problem(index: &Index, plot: &Plot) -> String {
         !index.primitive_can_give(goal) && index.world.actions.iter().any(gives)
     };
     let (goals, left_out): (Vec<&Condition>, Vec<&Condition>) =
-        plot.goal.iter().partition(|goal| writer.has_form(goal) && !is_given_by_abstract_only(goal));
+        plot.goal.iter().partition(|goal| has_form(goal) && !is_given_by_abstract_only(goal));
     let mut text = String::new();
     for goal in left_out {
         text +=
-            &format!("; Left out, since quests and abstract actions have no PDDL form: {}\n", ascii(&goal.to_string()));
+            &format!("; Left out, since only a quest or an abstract action gives it: {}\n", ascii(&goal.to_string()));
     }
     text += &format!("(define (problem {0}-problem)\n  (:domain {0})\n", writer.title());
     text += &section(":objects", writer.objects(false));
     let ground = |condition: &Condition| writer.condition(condition, &Variables::default());
-    let mut facts: Vec<String> =
-        plot.initial.iter().filter(|fact| fact.holds && writer.has_form(fact)).map(ground).collect();
+    let mut facts: Vec<String> = plot.initial.iter().filter(|fact| fact.holds && has_form(fact)).map(ground).collect();
     for (kind, marker) in &writer.markers {
         let members = index.world.objects.iter().filter(|object| index.is_a(&object.kind, kind));
         facts.extend(members.map(|object| list(marker, [writer.names.of(Kind::Object, &object.name)])));
@@ -91,6 +91,10 @@ fn list(head: &str, items: impl IntoIterator<Item = impl AsRef<str>>) -> String 
 fn section(key: &str, items: impl IntoIterator<Item = String>) -> String {
     let lines = items.into_iter().fold(String::new(), |text, item| text + "\n    " + item.as_str());
     if lines.is_empty() { lines } else { format!("  ({key}{lines})\n") }
+}
+
+fn has_form(condition: &Condition) -> bool {
+    condition.predicate != QUEST_COMPLETE
 }
 
 fn denied_unless(holds: bool, text: String) -> String {
@@ -128,7 +132,7 @@ impl<'a> Writer<'a> {
         let mut actions: IndexMap<&str, Vec<&Action>> = IndexMap::new();
         for action in index.world.actions.iter().filter(|action| !action.is_abstract) {
             let name = source_of(action).0;
-            if !name.is_empty() && action.params.iter().all(|param| param.kind != QUEST) {
+            if !name.is_empty() {
                 actions.entry(name.as_str()).or_default().push(action);
             }
         }
@@ -144,12 +148,15 @@ impl<'a> Writer<'a> {
         self.actions.values().flatten().any(|action| action.cost.is_some_and(|cost| cost != 1))
     }
 
-    fn has_form(&self, condition: &Condition) -> bool {
-        condition.predicate != QUEST_COMPLETE && condition.args.iter().all(|arg| self.index.quest(arg).is_none())
+    fn uses_quests(&self) -> bool {
+        let world = self.index.world;
+        let places = world.predicates.iter().flat_map(|predicate| &predicate.params);
+        let mut slots = places.chain(world.actions.iter().flat_map(|action| &action.params));
+        !world.quests.is_empty() || slots.any(|slot| slot.kind == QUEST)
     }
 
     fn kind(&self, kind: &str) -> Name {
-        if kind == THING || self.index.type_named(kind).is_none() {
+        if kind == THING || (kind != QUEST && self.index.type_named(kind).is_none()) {
             return "object".into();
         }
         self.names.of(Kind::Type, kind)
@@ -159,7 +166,7 @@ impl<'a> Writer<'a> {
         format!("{name} - {}", self.kind(kind))
     }
 
-    /// The objects that the domain must declare, or else the rest.
+    /// The objects and quests that the domain must declare, or else the rest.
     fn objects(&self, constants: bool) -> Vec<String> {
         let (mut named, mut has_untyped_slot) = (FxHashSet::<&Name>::default(), false);
         for action in self.actions.values().flatten() {
@@ -168,9 +175,13 @@ impl<'a> Writer<'a> {
             has_untyped_slot |= action.params.iter().any(|param| param.kind == THING);
         }
         // Some readers know the type `object` only if the domain uses it.
-        let is_constant = |object: &Object| named.contains(&object.name) || object.kind == THING && !has_untyped_slot;
-        let chosen = self.index.world.objects.iter().filter(|object| is_constant(object) == constants);
-        chosen.map(|object| self.typed(&self.names.of(Kind::Object, &object.name), &object.kind)).collect()
+        let is_constant = |name: &Name, kind: &str| named.contains(name) || kind == THING && !has_untyped_slot;
+        let world = self.index.world;
+        let quests = world.quests.iter().filter(|quest| self.index.object(&quest.name).is_none());
+        let objects = world.objects.iter().map(|object| (&object.name, object.kind.as_str()));
+        let all = objects.chain(quests.map(|quest| (&quest.name, QUEST)));
+        let chosen = all.filter(|&(name, kind)| is_constant(name, kind) == constants);
+        chosen.map(|(name, kind)| self.typed(&self.names.of(Kind::Object, name), kind)).collect()
     }
 
     fn predicates(&self) -> Vec<String> {
@@ -203,7 +214,7 @@ impl<'a> Writer<'a> {
     fn variant(&self, action: &Action, shared: &[Name]) -> (Vec<String>, Vec<String>) {
         let (names, variables) = variables(&action.params, shared);
         let written = |conditions: &[Condition]| -> Vec<String> {
-            conditions.iter().filter(|c| self.has_form(c)).map(|c| self.condition(c, &variables)).collect()
+            conditions.iter().filter(|c| has_form(c)).map(|c| self.condition(c, &variables)).collect()
         };
         let mut needs = written(&action.needs);
         for rule in &action.rules {

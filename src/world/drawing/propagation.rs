@@ -141,7 +141,8 @@ impl World {
             macro_rules! follow {
                 ($($field:ident),*) => {$(if step.$field == was.$field { step.$field = now.$field; })*};
             }
-            follow!(call, text, writing, core, note, fields);
+            step.call = now.call;
+            follow!(text, writing, core, note, fields);
             staging.players.insert(model.id.clone(), touched.push_mut(child.id.clone()).clone());
         }
         let is_dropped = |order: &Ordering| {

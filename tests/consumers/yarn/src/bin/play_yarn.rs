@@ -12,6 +12,9 @@ fn main() -> Fallible<()> {
     let file_name = std::env::args().nth(1).ok_or("usage: play_yarn FILE")?;
     let source = std::fs::read_to_string(&file_name)?;
     let compilation = Compiler::new().add_file(File { file_name, source }).compile()?;
+    if !compilation.warnings.is_empty() {
+        return Err(format!("the compiler warns: {:?}", compilation.warnings).into());
+    }
     let plays = (0..PLAYS).map(|seed| play(&compilation, seed)).collect::<Fallible<Vec<_>>>()?;
     println!("{}", json!(plays));
     Ok(())
@@ -19,8 +22,7 @@ fn main() -> Fallible<()> {
 
 fn play(compilation: &Compilation, seed: u64) -> Fallible<Vec<Value>> {
     let mut texts = StringTableTextProvider::new();
-    let table = compilation.string_table.iter().map(|(id, line)| (id.clone(), line.text.clone()));
-    texts.extend_base_language(table.collect::<std::collections::HashMap<_, _>>());
+    texts.extend_base_language(compilation.string_table.iter().map(|(id, line)| (id.clone(), line.text.clone())));
     let mut dialogue = Dialogue::new(Box::new(MemoryVariableStorage::new()), Box::new(texts));
     dialogue.add_program(compilation.program.clone().ok_or("the script compiled to nothing")?);
     dialogue.set_node("Start")?;
