@@ -34,9 +34,17 @@ function zoom(factor, about = camera) {
   aim({ x: about.x + (camera.x - about.x) * kept, y: about.y + (camera.y - about.y) * kept, scale });
 }
 
+const boxesOf = (id) => cards.filter((card) => card.dataset.step === id).map((card) => card.getBoundingClientRect());
+
+// A quest that other steps interrupt is drawn as several boxes. This prefers the one round the step `inner`.
+function boxOf(id, inner) {
+  const [boxes, [card]] = [boxesOf(id), boxesOf(inner)];
+  const isRound = (box) => box.left <= card.left && card.right <= box.right && box.top <= card.top && card.bottom <= box.bottom;
+  return (card && boxes.find(isRound)) ?? boxes[0];
+}
+
 // Moves only when the card cannot be read where it is, so that stepping does not jolt the picture.
-function reveal(id) {
-  const box = cards.find((card) => card.dataset.step === id)?.getBoundingClientRect();
+function reveal(box) {
   if (!box) return;
   const view = picture.getBoundingClientRect();
   const inView = box.left >= view.left && box.right <= view.right && box.top >= view.top && box.bottom <= view.bottom;
@@ -57,10 +65,10 @@ function aimWithin(wantedX, wantedY, scale) {
   aim({ x: held(wantedX, x, width, picture.clientWidth), y: held(wantedY, y, height, picture.clientHeight), scale });
 }
 
-function mark(id) {
+function mark(id, inner) {
   for (const card of cards) card.classList.toggle("current", card.dataset.step === id);
   for (const row of rows) row.classList.toggle("current", row.dataset.row === id);
-  reveal(id);
+  reveal(boxOf(id, inner));
 }
 
 // The stepper. An author's ids are looked up as own keys, since one might be `constructor`.
@@ -123,7 +131,10 @@ document.addEventListener("keydown", (event) => {
   command[2]();
 });
 byId("scrub").addEventListener("input", (event) => show(Number(event.target.value)));
-for (const row of rows) row.querySelector("button").addEventListener("click", () => mark(row.dataset.row));
+for (const [at, row] of rows.entries()) {
+  const firstStep = () => rows.slice(at).find((later) => !later.classList.contains("quest"))?.dataset.row;
+  row.querySelector("button").addEventListener("click", () => mark(row.dataset.row, firstStep()));
+}
 
 picture.addEventListener("pointerdown", (event) => picture.setPointerCapture(event.pointerId));
 picture.addEventListener("pointermove", (event) => {
