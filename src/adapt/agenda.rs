@@ -17,6 +17,8 @@ pub struct Stance {
     /// Set the old order aside, and keep only what the requirements demand.
     pub starts_afresh: bool,
     pub may_bring_quests: bool,
+    /// Finish each empty box before starting the next, which is far less to search.
+    pub is_serial: bool,
     /// Abstract steps whose recipe and time are open again.
     pub loosened: FxHashSet<StepId>,
     /// Steps that must stay in their place.
@@ -212,7 +214,7 @@ impl Story<'_> {
                 }
             }
         } else {
-            agenda.beats = self.beats(plan, &wiring, &standings, |id| root_of(&agenda.roots, id));
+            agenda.beats = self.beats(plan, &wiring, &standings, stance.is_serial, |id| root_of(&agenda.roots, id));
         }
         Some(Agenda { goal, ..agenda })
     }
@@ -222,12 +224,13 @@ impl Story<'_> {
         plan: &PartialPlan,
         wiring: &Wiring,
         standings: &[Standing],
+        is_serial: bool,
         root_of: impl Fn(StepId) -> Option<usize>,
     ) -> Vec<Beat> {
         let roots: Vec<StepId> = plan.alive().filter(|&id| standings[id] == Standing::Root).collect();
         // A root gets all the room that the old order allows, and so do the boxes round it.
         let key = |id: StepId, is_end: bool| {
-            let needs_room = roots.iter().any(|&root| root == id || plan.is_inside(root, id));
+            let needs_room = !is_serial && roots.iter().any(|&root| root == id || plan.is_inside(root, id));
             (if is_end && needs_room { 2 } else { u8::from(!is_end && !needs_room) }, id)
         };
         let mut beats = Vec::new();

@@ -25,7 +25,8 @@ impl Story<'_> {
     pub fn cascade(&self, draft: &Draft, id: StepId, advice: Option<&dyn Fn(StepId) -> bool>) -> Option<Vec<StepId>> {
         let plan = &draft.plan;
         let is_fixed = |id: StepId| plan.steps[id].is_pinned || plan.steps[id].is_sticky;
-        if plan.steps[id].body.schema.is_none() || is_fixed(id) {
+        let is_a_goal = plan.steps[id].is_core && plan.steps[id].parents.is_empty() && !self.is_unwanted_step(plan, id);
+        if plan.steps[id].body.schema.is_none() || is_fixed(id) || is_a_goal {
             return None;
         } else if !plan.steps[id].is_abstract && plan.steps[id].parents.is_empty() {
             return Some(vec![id]);

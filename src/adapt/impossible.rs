@@ -4,7 +4,7 @@ use super::agenda::Stance;
 use super::scouting::{Expedition, Lost};
 use super::{Failure, Verdict};
 use crate::plan::{GOAL, Literal, Term};
-use crate::search::{Meter, Reach, bind};
+use crate::search::{Meter, Reach, Task, bind};
 use crate::world::{Call, Condition, Item, Kind, Name, Step, capitalised, listed};
 
 const LONGEST_CHAIN: usize = 10;
@@ -34,7 +34,8 @@ impl Expedition<'_> {
     pub async fn why_impossible(&self, is_proved: bool, meter: &Meter) -> Option<Box<Failure>> {
         let stance = Stance { starts_afresh: true, may_bring_quests: true, ..Stance::default() };
         let goal = &self.draft.plan.steps[GOAL].body.needs;
-        let (task, agenda) = self.task(&stance, goal, meter).await.ok()?;
+        let agenda = self.story.agenda(&self.draft, &stance, goal)?;
+        let task = Task::new(self.story.domain, &self.grounding, &agenda, meter).await.ok()?;
         let mut inquest = Inquest { expedition: self, reach: task.reach(), trail: Vec::new(), looks: 0 };
         if !inquest.reach.has_ending {
             let stuck_root = agenda.roots.iter().find_map(|root| {

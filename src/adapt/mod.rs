@@ -13,6 +13,7 @@ mod impossible;
 mod repairs;
 mod requirements;
 mod scouting;
+mod stages;
 mod story;
 mod telling;
 

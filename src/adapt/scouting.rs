@@ -7,7 +7,7 @@ use super::repairs::Repair;
 use super::story::{Draft, Story};
 use super::{Adaptation, Adapted, Failure, Settings, Verdict};
 use crate::plan::{GOAL, INITIAL, Literal, StepId};
-use crate::search::{Ban, Cost, Ending, Grounding, Halt, Meter, Scouted, Task, best_first, scout};
+use crate::search::{Agenda, Ban, Cost, Ending, Grounding, Halt, Meter, Scouted, Stop, Task, best_first, scout};
 use crate::world::{ChangeKind, Item, Kind};
 
 /// The work allowed for a route that keeps to the old story, and more for each of its steps.
@@ -44,7 +44,11 @@ impl Story<'_> {
             return Ok(vec![self.finish(draft, decisions, &meter.allowing(settings.effort), meter).await?]);
         }
         let (initial, uses) = (&draft.plan.steps[INITIAL].body.gives, self.schemas_in_play(&draft.plan));
-        let grounding = Grounding::new(self.domain, initial, &uses, meter).await.map_err(|halt| self.halted(halt))?;
+        let steps = Vec::from_iter(
+            draft.plan.steps.iter().filter_map(|step| Some((step.body.schema?, step.body.args.clone()))),
+        );
+        let grounding =
+            Grounding::new(self.domain, initial, &uses, &steps, meter).await.map_err(|halt| self.halted(halt))?;
         Expedition { story: self, draft, decisions, grounding }.explore(settings, meter).await
     }
 
@@ -90,7 +94,7 @@ impl Story<'_> {
 impl Expedition<'_> {
     async fn explore(&self, settings: &Settings, meter: &Meter) -> Adaptation {
         let story = self.story;
-        let near = NEAR_ROUTE + FOR_EACH_STEP * story.originals as u64;
+        let near = NEAR_ROUTE + FOR_EACH_STEP * story.originals as u64 + OTHER_ROUTE * story.profile.add.len() as u64;
         let mut stance = Stance::default();
         // What the author has just chosen to delete or to turn down does not come straight back.
         if let Some(Decision { repair: Repair::Delete(gone), .. }) = self.decisions.last() {
@@ -98,21 +102,17 @@ impl Expedition<'_> {
         }
         let has_steps = self.draft.plan.alive().next().is_some();
         let has_quests = story.domain.schemas.iter().any(|schema| schema.quest.is_some());
+        let is_all_boxes = has_steps && self.draft.plan.alive().all(|id| self.draft.plan.steps[id].is_abstract);
         let attacks = [
-            (false, false, has_steps),
-            (false, true, has_steps && has_quests),
-            (true, false, has_quests),
-            (true, true, true),
+            (is_all_boxes, Stance { is_serial: true, ..stance.clone() }, near),
+            (has_steps, stance.clone(), near),
+            (has_steps && has_quests, Stance { may_bring_quests: true, ..stance.clone() }, near),
+            (has_quests, Stance { starts_afresh: true, ..stance.clone() }, settings.effort / 2),
+            (true, Stance { starts_afresh: true, may_bring_quests: true, ..stance }, settings.effort),
         ];
         let (mut lost, mut stumble) = (Lost::NoRoute, None);
-        for (starts_afresh, may_bring_quests, _) in Vec::from_iter(attacks.into_iter().filter(|(.., applies)| *applies))
-        {
-            stance = Stance { starts_afresh, may_bring_quests, ..stance };
-            let budget = meter.allowing(if starts_afresh {
-                settings.effort / if may_bring_quests { 1 } else { 2 }
-            } else {
-                near
-            });
+        for (_, stance, work) in Vec::from_iter(attacks.into_iter().filter(|(applies, ..)| *applies)) {
+            let budget = meter.allowing(work);
             match self.best_route(&mut stance.clone(), &budget, meter).await {
                 Ok(guide) => match self.follow(guide.clone(), meter).await {
                     Ok(adapted) => {
@@ -136,27 +136,18 @@ impl Expedition<'_> {
         Ok(vec![last_try.map_err(|failure| stumble.unwrap_or(failure))?])
     }
 
-    pub async fn task(
-        &self,
-        stance: &Stance,
-        goal: &[Literal],
-        meter: &Meter,
-    ) -> Result<(Task, crate::search::Agenda), Lost> {
+    pub async fn route(&self, stance: &Stance, goal: &[Literal], meter: &Meter) -> Result<Vec<Stop>, Lost> {
         let agenda = self.story.agenda(&self.draft, stance, goal).ok_or(Lost::NoRoute)?;
-        let task = Task::new(self.story.domain, &self.grounding, &agenda, meter).await.map_err(Lost::Halted)?;
-        Ok((task, agenda))
+        self.scout(&agenda, stance.starts_afresh && stance.may_bring_quests && stance.shunned.is_empty(), meter).await
     }
 
-    pub async fn route(
-        &self,
-        stance: &Stance,
-        goal: &[Literal],
-        meter: &Meter,
-    ) -> Result<Vec<crate::search::Stop>, Lost> {
-        let (task, agenda) = self.task(stance, goal, meter).await?;
-        let is_whole = stance.starts_afresh && stance.may_bring_quests && stance.shunned.is_empty();
-        let has_past = self.draft.plan.alive().next().is_some() || !agenda.roots.is_empty();
-        match scout(&task, &agenda, has_past, meter).await {
+    /// `is_whole` says that the agenda rules no storyline out.
+    pub async fn scout(&self, agenda: &Agenda, is_whole: bool, meter: &Meter) -> Result<Vec<Stop>, Lost> {
+        let (domain, plan) = (self.story.domain, &self.draft.plan);
+        let task = Task::new(domain, &self.grounding, agenda, meter).await.map_err(Lost::Halted)?;
+        let is_a_story = plan.alive().any(|id| !plan.steps[id].is_abstract)
+            || agenda.roots.iter().any(|root| domain.schemas[root.schema].quest.is_some());
+        match scout(&task, agenda, is_a_story, meter).await {
             Scouted::Route(stops) => Ok(stops),
             Scouted::Exhausted if is_whole && task.is_exact => Err(Lost::Proved),
             Scouted::Exhausted => Err(Lost::NoRoute),
@@ -165,7 +156,10 @@ impl Expedition<'_> {
     }
 
     async fn guide(&self, stance: &Stance, meter: &Meter) -> Result<Guide, Lost> {
-        let stops = self.route(stance, &self.draft.plan.steps[GOAL].body.needs, meter).await?;
+        let stops = match self.route_in_stages(stance, meter).await {
+            Some(stops) => stops,
+            None => self.route(stance, &self.draft.plan.steps[GOAL].body.needs, meter).await?,
+        };
         meter.pause(4 * stops.len()).await;
         Ok(Guide::new(self.story, &self.draft, stops))
     }

@@ -38,20 +38,20 @@ impl Telling<'_> {
             draft.causes_of(&device).into_iter().chain(draft.effects_of(&device)).map(|step| self.id(step)).collect();
         for step in Graph::new(index, &outcome.plot).played() {
             let is_magic = !tied.contains(&step.id) && step.closes.is_none();
-            let sentence = index.sentence(step);
-            sentences.push(if is_magic {
+            let sentence = if is_magic {
                 format!("{}, by the gadget's own magic.", index.title(step))
             } else {
-                sentence
-            });
+                index.sentence(step)
+            };
+            // In each step the gadget goes by the name of the object that it works as.
+            let source =
+                draft.provenance.iter().find(|made| self.id(made.step) == step.id).and_then(|made| made.source);
+            let prototype = source.map_or(draft.castings[0].prototype, |(prototype, _)| prototype);
+            sentences.push(sentence.replace(&words(&self.name), &self.prototype_name(prototype)));
         }
         let goals: Vec<String> = outcome.plot.goal.iter().map(|goal| index.clause(goal)).collect();
         if !goals.iter().all(|goal| sentences.iter().any(|sentence| sentence.contains(goal))) {
             sentences.push(format!("In the end {}.", listed(goals)));
-        }
-        let (long, short) = (words(&self.name), self.prototype_name(draft.castings[0].prototype));
-        for sentence in sentences.iter_mut().filter(|sentence| sentence.contains(&long)).skip(1) {
-            *sentence = sentence.replace(&long, &short);
         }
         capitalised(&sentences.join(" "))
     }

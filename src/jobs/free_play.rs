@@ -51,7 +51,14 @@ impl Game {
             conditions.iter().map(|condition| domain.literal(condition, &[])).collect::<Vec<Literal>>()
         };
         let initial: Vec<Literal> = literals(&plot.initial).into_iter().filter(|fact| fact.holds).collect();
-        let grounding = Grounding::new(&domain, &initial, &uses, meter).await.map_err(|halt| gave_up(&domain, halt))?;
+        let steps = Vec::from_iter(
+            plot.steps
+                .iter()
+                .filter_map(|step| deed(&domain, step))
+                .map(|(schema, args)| (schema, args.into_iter().map(Term::object).collect())),
+        );
+        let grounding =
+            Grounding::new(&domain, &initial, &uses, &steps, meter).await.map_err(|halt| gave_up(&domain, halt))?;
         let mut story: Vec<Deed> =
             plot.steps.iter().filter(|step| step.parents.is_empty()).filter_map(|step| deed(&domain, step)).collect();
         story.extend(

@@ -7,6 +7,7 @@ use crate::world::{Graph, Item, World};
 const COLUMN_GAP: f32 = 64.0;
 const LANE_GAP: f32 = 36.0;
 const ROW_GAP: f32 = 96.0;
+const ROW_HEIGHT: f32 = 320.0;
 const BOX_PADDING: f32 = 18.0;
 /// The shape that a wrapped story aims at.
 const ASPECT: f32 = 1.9;
@@ -152,10 +153,15 @@ impl Scene {
                 (is_placed[at], by_hand) = (true, by_hand + 1);
             }
         }
-        let is_mostly_by_hand = by_hand >= is_placed.iter().filter(|is_placed| !**is_placed).count();
+        let ends = (0..self.cards.len())
+            .filter(|&at| !is_placed[at] && matches!(self.cards[at].kind, CardKind::Start | CardKind::Ending));
+        let floating: Vec<usize> = ends.collect();
+        floating.iter().for_each(|&at| is_placed[at] = true);
+        let is_mostly_by_hand = by_hand > 0 && by_hand >= is_placed.iter().filter(|is_placed| !**is_placed).count();
         for at in (0..self.cards.len()).filter(|&at| !is_placed[at] && is_mostly_by_hand) {
             let is_near = |other: &usize| {
-                self.cards[*other].kind != CardKind::Box && self.cards[*other].parent == self.cards[at].parent
+                !matches!(self.cards[*other].kind, CardKind::Box | CardKind::Start | CardKind::Ending)
+                    && self.cards[*other].parent == self.cards[at].parent
             };
             let neighbour = (0..at).rev().find(is_near).map(|other| self.cards[other].rect);
             let mut rect = self.cards[at].rect;
@@ -173,6 +179,25 @@ impl Scene {
             self.cards[at].rect = rect;
         }
         self.fit_boxes();
+        if is_mostly_by_hand {
+            floating.into_iter().for_each(|end| self.float(end));
+            self.fit_boxes();
+        }
+    }
+
+    /// Puts the start before the top row of steps, or the ending after the bottom row.
+    fn float(&mut self, end: usize) {
+        let steps = self.cards.iter().filter(|card| {
+            card.parent.is_none() && !matches!(card.kind, CardKind::Start | CardKind::Ending | CardKind::Note)
+        });
+        let (rects, is_start) = (steps.map(|card| card.rect), self.cards[end].kind == CardKind::Start);
+        let Some(all) = rects.clone().reduce(Rect::union) else { return };
+        let is_in_row = |rect: &Rect| {
+            if is_start { rect.min.y < all.min.y + ROW_HEIGHT } else { rect.max.y > all.max.y - ROW_HEIGHT }
+        };
+        let row = rects.filter(is_in_row).reduce(Rect::union).unwrap_or(all);
+        let x = if is_start { row.min.x - COLUMN_GAP - CARD_WIDTH } else { row.max.x + COLUMN_GAP };
+        self.cards[end].rect = self.cards[end].rect.placed(Point::new(x, row.min.y));
     }
 
     pub fn fit_boxes(&mut self) {

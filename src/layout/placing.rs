@@ -17,7 +17,11 @@ pub fn make_room(world: &mut World, canvas: &Item, id: &Name, corner: Point) {
     );
     let Some(from) = new.card_of(id).map(|at| new.cards[at].rect) else { return };
     let mut to = from.placed(Point::new((corner.x / 16.0).round() * 16.0, (corner.y / 16.0).round() * 16.0));
-    while let Some(card) = old.cards.iter().find(|card| card.rect.overlaps(to.grown(8.0))) {
+    let is_in_the_way = |card: &&super::Card| {
+        others.step(&card.id).is_some()
+            || world.positions.iter().any(|position| position.0 == *canvas && position.1 == card.id)
+    };
+    while let Some(card) = old.cards.iter().find(|card| is_in_the_way(card) && card.rect.overlaps(to.grown(8.0))) {
         to = to.placed(Point::new(to.min.x, card.rect.max.y + 48.0));
     }
     for card in new.cards.iter().filter(|card| family.contains(&card.id) && card.kind != super::CardKind::Box) {

@@ -179,7 +179,10 @@ impl Scene {
     fn route(&mut self) {
         let longest = if self.cards.len() > CROWD { LONGEST_IN_A_CROWD } else { LONGEST };
         let mut solid = Grid::default();
-        self.cards.iter().filter(|card| card.kind != CardKind::Box).for_each(|card| solid.insert(card.rect.grown(4.0)));
+        for card in &self.cards {
+            let title = Rect::at(card.rect.min, super::CARD_WIDTH * 0.8, card.heading_height());
+            solid.insert(if card.kind == CardKind::Box { title.grown(-8.0) } else { card.rect.grown(4.0) });
+        }
         let mut tracks = FxHashMap::<i32, Vec<(f32, f32)>>::default();
         for wire in self.wires.iter_mut().filter(|wire| !wire.is_from_start(&self.cards)) {
             let (from, to) = wire.ends(&self.cards);

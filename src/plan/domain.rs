@@ -118,6 +118,14 @@ pub struct Recipe {
     pub orderings: Vec<(usize, usize)>,
 }
 
+impl Recipe {
+    /// Whether every other step comes before this one.
+    pub fn is_last(&self, child: usize) -> bool {
+        (0..self.children.len())
+            .all(|other| (other == child) != self.orderings.iter().any(|&(first, _)| first == other))
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Domain {
     pub types: IndexSet<Name, FxBuildHasher>,
@@ -257,13 +265,25 @@ impl Domain {
         self.schemas[schema].recipes.iter().flat_map(|&at| &self.recipes[at].children).map(|child| child.schema)
     }
 
-    /// Whether a schema can be found inside itself, at any depth.
-    pub fn recurs(&self, schema: usize) -> bool {
+    /// The schemas that can be found inside one, at any depth.
+    fn within(&self, schema: usize) -> FxHashSet<usize> {
         let (mut seen, mut todo) = (FxHashSet::default(), vec![schema]);
         while let Some(next) = todo.pop() {
             todo.extend(self.children_of(next).filter(|&child| seen.insert(child)));
         }
-        seen.contains(&schema)
+        seen
+    }
+
+    pub fn recurs(&self, schema: usize) -> bool {
+        self.within(schema).contains(&schema)
+    }
+
+    /// The least of the schemas that promise nothing and can each be found inside the others. Otherwise itself.
+    pub fn loop_of(&self, schema: usize) -> usize {
+        let is_plain = |at: usize| self.schemas[at].gives.is_empty();
+        let partners =
+            self.within(schema).into_iter().filter(|&other| other < schema && is_plain(other) && is_plain(schema));
+        partners.filter(|&other| self.within(other).contains(&schema)).min().unwrap_or(schema)
     }
 
     pub fn action_schema(&self, action: &str) -> Option<usize> {

@@ -51,7 +51,7 @@ impl FreePlay {
             meter.spend(1).await?;
         }
         while let Some(deed) = builder.todo.pop() {
-            builder.watch(deed)?;
+            builder.watch(deed);
             meter.spend(20).await?;
         }
         let mut task = builder.base.task;
@@ -177,11 +177,11 @@ impl Builder<'_> {
         }
     }
 
-    fn watch(&mut self, deed: usize) -> Result<(), Halt> {
+    fn watch(&mut self, deed: usize) {
         let (domain, what, [_, active, over]) = (self.base.domain, self.base.deed(deed), self.stages[&deed]);
-        let Some(lasting) = self.base.lasting(&what) else { return Ok(()) };
+        let Some(lasting) = self.base.lasting(&what) else { return };
         let (mut progress, mut endings) = (flags(&[active]), Vec::new());
-        for way in self.base.task.grounding.recipes_of(domain, deed)? {
+        for way in self.base.task.grounding.recipes_of(deed).iter() {
             self.ways += 1;
             let slots: Vec<(u32, u32)> = way.steps.iter().map(|_| (self.token(), self.base.flag())).collect();
             for (number, players) in way.steps.iter().enumerate() {
@@ -214,6 +214,5 @@ impl Builder<'_> {
             let ending = Change { needs, sets: flags(&[over]), clears: progress.clone() };
             self.push(ending.and(&self.base.effects(&what)), Event::End(deed), None, true);
         }
-        Ok(())
     }
 }

@@ -1,13 +1,15 @@
 //! Finds every step that could ever happen, by joining needs with the facts reached so far.
 
+use std::sync::Arc;
+
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::{SmallVec, smallvec};
 
-use super::{Deed, Meter, Spent};
-use crate::plan::{Args, Domain, Literal, Term, TypeId};
+use super::{Deed, GroundRecipe, Meter, Spent};
+use crate::plan::{Args, Domain, Literal, Term, Terms, TypeId};
 
-const MOST_DEEDS: usize = 1_000_000;
+pub(super) const MOST_DEEDS: usize = 1_000_000;
 /// Joins for one new fact may look at this many rows.
 const MOST_ROWS: usize = 20_000_000;
 
@@ -57,6 +59,8 @@ pub struct Grounding {
     pub starting: usize,
     pub deeds: IndexSet<Deed, FxBuildHasher>,
     pub by_schema: Vec<Vec<usize>>,
+    /// The ways to carry out each abstract deed.
+    pub(super) ways: FxHashMap<usize, Arc<[GroundRecipe]>>,
 }
 
 struct Joiner<'a> {
@@ -69,16 +73,31 @@ struct Joiner<'a> {
 }
 
 impl Grounding {
-    /// `uses` says which schemas to ground.
-    pub async fn new(domain: &Domain, initial: &[Literal], uses: &[bool], meter: &Meter) -> Result<Self, Halt> {
+    /// `uses` says which schemas to ground, and `steps` are the schemas and arguments that a story has already.
+    pub async fn new(
+        domain: &Domain,
+        initial: &[Literal],
+        uses: &[bool],
+        steps: &[(usize, Terms)],
+        meter: &Meter,
+    ) -> Result<Self, Halt> {
         let facts: IndexSet<_, _> = initial.iter().map(|fact| (fact.predicate, objects_of(&fact.args, &[]))).collect();
         let by_schema = vec![Vec::new(); domain.schemas.len()];
-        let found = Self { starting: facts.len(), facts, deeds: IndexSet::default(), by_schema };
+        let found = Self { starting: facts.len(), facts, by_schema, ..Self::default() };
         let by_predicate = vec![Vec::new(); domain.predicates.len()];
         let mut joiner = Joiner { domain, found, by_predicate, by_argument: FxHashMap::default(), rows: 0 };
         (0..joiner.found.starting).for_each(|fact| joiner.take_in(fact));
         let mut woken = vec![Vec::new(); domain.predicates.len()];
-        for schema in (0..uses.len()).filter(|&schema| uses[schema]) {
+        // A box that changes nothing itself is only cast as the story and the recipes above it ask.
+        let mut is_on_demand: Vec<bool> = domain
+            .schemas
+            .iter()
+            .map(|schema| schema.is_abstract && !schema.is_free && schema.own_effects().next().is_none())
+            .collect();
+        steps
+            .iter()
+            .for_each(|(schema, args)| is_on_demand[*schema] &= args.iter().all(|arg| arg.as_object().is_some()));
+        for schema in Vec::from_iter((0..uses.len()).filter(|&schema| uses[schema] && !is_on_demand[schema])) {
             let needs = domain.schemas[schema].needs.iter().filter(|need| need.holds);
             needs.for_each(|need| woken[need.predicate as usize].push((schema, need)));
             meter.spend(joiner.cast(schema, None)?).await?;
@@ -91,7 +110,15 @@ impl Grounding {
             }
             next += 1;
         }
-        Ok(joiner.found)
+        let mut found = joiner.found;
+        for (schema, args) in steps {
+            if uses[*schema] && is_on_demand[*schema] {
+                found.demand(domain, *schema, objects_of(args, &[]));
+            }
+        }
+        is_on_demand.iter_mut().zip(uses).for_each(|(is_on_demand, is_used)| *is_on_demand &= is_used);
+        found.cast_recipes(domain, &is_on_demand, meter).await?;
+        Ok(found)
     }
 
     pub fn fact(&self, literal: &Literal, args: &[u32]) -> Option<usize> {

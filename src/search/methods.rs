@@ -1,10 +1,12 @@
 //! The ways in which a ground abstract step can be carried out.
 
+use std::sync::Arc;
+
 use smallvec::smallvec;
 
-use super::ground::{Partial, obeys, value};
-use super::{Grounding, Halt, bind};
-use crate::plan::{Args, Domain, Recipe, Term};
+use super::ground::{MOST_DEEDS, Partial, obeys, value};
+use super::{Grounding, Halt, Meter, bind};
+use crate::plan::{Args, Domain, Literal, Recipe, Term};
 
 const MOST_CASTS: usize = 5_000;
 
@@ -17,19 +19,65 @@ pub struct GroundRecipe {
 }
 
 impl Grounding {
-    pub fn recipes_of(&self, domain: &Domain, deed: usize) -> Result<Vec<GroundRecipe>, Halt> {
-        let (schema, args) = &self.deeds[deed];
+    pub(super) fn recipes_of(&self, deed: usize) -> Arc<[GroundRecipe]> {
+        self.ways.get(&deed).cloned().unwrap_or_default()
+    }
+
+    /// Adds an abstract deed, if its cast suits it and its needs could ever hold.
+    pub(super) fn demand(&mut self, domain: &Domain, at: usize, args: Args) -> Option<usize> {
+        let schema = &domain.schemas[at];
+        let fits = args.iter().zip(&schema.params).all(|(&object, &kind)| domain.fits(object, kind));
+        let can_hold = |need: &Literal| {
+            !need.holds && domain.is_fluent[need.predicate as usize] || self.fact(need, &args).is_some() == need.holds
+        };
+        (fits
+            && obeys(&schema.rules, &args.iter().copied().map(Some).collect::<Partial>())
+            && schema.needs.iter().all(can_hold))
+        .then_some(())?;
+        let (deed, is_new) = self.deeds.insert_full((at, args));
+        self.by_schema[at].extend(is_new.then_some(deed));
+        Some(deed)
+    }
+
+    pub(super) async fn cast_recipes(
+        &mut self,
+        domain: &Domain,
+        is_on_demand: &[bool],
+        meter: &Meter,
+    ) -> Result<(), Halt> {
+        let mut deed = 0;
+        while let Some(&(schema, _)) = self.deeds.get_index(deed) {
+            if self.deeds.len() > MOST_DEEDS {
+                return Err(Halt::TooLarge(schema));
+            } else if domain.schemas[schema].is_abstract {
+                let ways = self.cast_ways(domain, is_on_demand, deed)?;
+                meter.spend(2 + 2 * ways.len()).await?;
+                self.ways.insert(deed, ways.into());
+            }
+            deed += 1;
+        }
+        Ok(())
+    }
+
+    fn cast_ways(&mut self, domain: &Domain, is_on_demand: &[bool], deed: usize) -> Result<Vec<GroundRecipe>, Halt> {
+        let (schema, args) = &self.deeds[deed].clone();
         let mut found = Vec::new();
         for &at in &domain.schemas[*schema].recipes {
             let recipe = &domain.recipes[at];
             let mut slots: Partial = smallvec![None; recipe.slots.len()];
             slots.iter_mut().zip(args).for_each(|(slot, &object)| *slot = Some(object));
-            let mut partial = vec![(slots, Vec::new())];
-            for child in 0..recipe.children.len() {
+            let mut partial = vec![(slots, vec![Vec::new(); recipe.children.len()])];
+            // Steps that are cast on demand go last, when the others have filled what they can.
+            let mut order: Vec<usize> = (0..recipe.children.len()).collect();
+            order.sort_by_key(|&child| is_on_demand[recipe.children[child].schema]);
+            for (turn, &child) in order.iter().enumerate() {
                 let mut longer = Vec::new();
                 for (slots, steps) in partial {
-                    for (slots, players) in self.players(domain, recipe, child, &slots) {
-                        longer.push((slots, steps.iter().cloned().chain([players]).collect::<Vec<_>>()));
+                    if is_on_demand[recipe.children[child].schema] {
+                        self.demand_each(domain, recipe, child, &slots)?;
+                    }
+                    for (slots, players) in self.players(domain, recipe, &order[turn..], &slots) {
+                        longer.push_mut((slots, steps.clone())).1[child] = players;
                     }
                     if longer.len() > MOST_CASTS {
                         return Err(Halt::TooLarge(*schema));
@@ -43,9 +91,31 @@ impl Grounding {
         Ok(found)
     }
 
-    /// The deeds that could play one step, grouped by what they put in the slots that matter elsewhere.
-    fn players(&self, domain: &Domain, recipe: &Recipe, at: usize, slots: &Partial) -> Vec<(Partial, Vec<usize>)> {
-        let child = &recipe.children[at];
+    fn demand_each(&mut self, domain: &Domain, recipe: &Recipe, at: usize, slots: &Partial) -> Result<(), Halt> {
+        let (child, mut todo) = (&recipe.children[at], vec![slots.clone()]);
+        for _ in 0..MOST_DEEDS {
+            let Some(mut slots) = todo.pop() else { return Ok(()) };
+            match child.args.iter().filter_map(|term| term.as_variable()).find(|&slot| slots[slot].is_none()) {
+                _ if !obeys(&recipe.rules, &slots) => {}
+                Some(open) => todo.extend(domain.members[recipe.slots[open]].iter().rev().map(|&object| {
+                    slots[open] = Some(object);
+                    slots.clone()
+                })),
+                None => {
+                    _ = self.demand(
+                        domain,
+                        child.schema,
+                        child.args.iter().filter_map(|&term| value(term, &slots)).collect(),
+                    )
+                }
+            }
+        }
+        Err(Halt::TooLarge(child.schema))
+    }
+
+    /// The deeds that could play the first of the steps left, grouped by what they put in the slots that matter elsewhere.
+    fn players(&self, domain: &Domain, recipe: &Recipe, left: &[usize], slots: &Partial) -> Vec<(Partial, Vec<usize>)> {
+        let child = &recipe.children[left[0]];
         if let Some(args) = child.args.iter().map(|&term| value(term, slots)).collect::<Option<Args>>() {
             return self
                 .deeds
@@ -55,7 +125,7 @@ impl Grounding {
                 .collect();
         }
         let matters = |term: Term| {
-            recipe.children[at + 1..].iter().any(|later| later.args.contains(&term))
+            left[1..].iter().any(|&later| recipe.children[later].args.contains(&term))
                 || recipe.rules.iter().any(|rule| rule.0 == term || rule.1 == term)
         };
         let mut groups = indexmap::IndexMap::<Partial, Vec<usize>, rustc_hash::FxBuildHasher>::default();

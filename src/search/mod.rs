@@ -2,6 +2,7 @@
 
 mod agenda;
 mod best_first;
+mod containers;
 mod encoder;
 mod free_play;
 mod ground;

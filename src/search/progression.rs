@@ -27,12 +27,20 @@ struct Builder<'a> {
     /// Places that wait for their abstract deed's ways to be known.
     waiting: Vec<(usize, Option<Place>, Change, Cost)>,
     todo: Vec<usize>,
+    /// Deeds that lead to each other with one cast share the flags of the first of them.
+    loops: FxHashMap<Deed, usize>,
 }
 
 impl Task {
     pub async fn new(domain: &Domain, grounding: &Grounding, agenda: &Agenda, meter: &Meter) -> Result<Self, Halt> {
         let base = Encoder::new(domain, grounding, agenda);
-        let mut builder = Builder { base, abstracts: FxHashMap::default(), waiting: Vec::new(), todo: Vec::new() };
+        let mut builder = Builder {
+            base,
+            abstracts: FxHashMap::default(),
+            waiting: Vec::new(),
+            todo: Vec::new(),
+            loops: FxHashMap::default(),
+        };
         let roots = builder.roots();
         let closing = builder.free_deeds(meter).await?;
         builder.recipes(meter).await?;
@@ -59,8 +67,13 @@ impl Builder<'_> {
 
     fn abstract_flags(&mut self, deed: usize) -> (u32, u32) {
         if !self.abstracts.contains_key(&deed) {
-            let flags = Abstract { idle: self.base.flag(), over: self.base.flag(), ways: None };
-            self.base.task.start.push(flags.idle);
+            let (schema, args) = self.base.deed(deed);
+            let first = *self.loops.entry((self.base.domain.loop_of(schema), args)).or_insert(deed);
+            let shared = self.abstracts.get(&first).map(|flags| (flags.idle, flags.over));
+            let (idle, over) = shared.unwrap_or_else(|| (self.base.flag(), self.base.flag()));
+            let flags = Abstract { idle, over, ways: None };
+            self.base.task.start.push(idle);
+            self.base.task.leaders.insert(deed, first);
             self.abstracts.insert(deed, flags);
             self.todo.push(deed);
         }
@@ -144,7 +157,7 @@ impl Builder<'_> {
     async fn recipes(&mut self, meter: &Meter) -> Result<(), Halt> {
         while let Some(deed) = self.todo.pop() {
             let before = self.base.task.operators.len();
-            let ways = self.ways(deed)?;
+            let ways = self.ways(deed);
             self.abstracts.entry(deed).and_modify(|flags| flags.ways = Some(ways));
             if self.base.task.operators.len() > MOST_OPERATORS {
                 return Err(Halt::TooLarge(self.base.task.grounding.deeds[deed].0));
@@ -153,7 +166,11 @@ impl Builder<'_> {
         }
         for (deed, place, filling, surcharge) in std::mem::take(&mut self.waiting) {
             let what = self.base.deed(deed);
-            for (recipe, start) in self.abstracts[&deed].ways.clone().into_iter().flatten() {
+            let idle = self.abstracts[&deed].idle;
+            let takes_over =
+                place.and_then(|place| place.parent).is_some_and(|parent| self.abstracts[&parent].idle == idle);
+            for (recipe, mut start) in self.abstracts[&deed].ways.clone().into_iter().flatten() {
+                start.needs.retain(|flag| *flag != idle || !takes_over);
                 let is_old = self.base.agenda.prices.old_recipes.contains(&(what.clone(), recipe));
                 let cost = surcharge + if is_old { 1 } else { STEP / 4 };
                 self.push(start.and(&filling), cost, Event::Start(deed, recipe), place);
@@ -165,13 +182,13 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn ways(&mut self, deed: usize) -> Result<Vec<(usize, Change)>, Halt> {
+    fn ways(&mut self, deed: usize) -> Vec<(usize, Change)> {
         let (domain, prices, what) = (self.base.domain, &self.base.agenda.prices, self.base.deed(deed));
         let schema = &domain.schemas[what.0];
         let (idle, over) = self.abstract_flags(deed);
-        // A step cannot be inside itself here, as it could in a story.
+        // A step can be inside itself in more ways than are followed here.
         self.base.task.is_exact &= !domain.recurs(what.0);
-        let Some(lasting) = self.base.lasting(&what) else { return Ok(Vec::new()) };
+        let Some(lasting) = self.base.lasting(&what) else { return Vec::new() };
         // No ordering can say "after a box starts", so what it needs must last until its first step.
         let can_be_undone = |need: &&Literal| {
             let mut effects = domain.schemas.iter().flat_map(|other| &other.gives);
@@ -180,7 +197,7 @@ impl Builder<'_> {
         let fleeting: Flags =
             schema.needs.iter().filter(can_be_undone).filter_map(|need| self.base.need(need, &what.1)).collect();
         let mut ways = Vec::new();
-        for mut way in self.base.task.grounding.recipes_of(domain, deed)? {
+        for mut way in self.base.task.grounding.recipes_of(deed).iter().cloned() {
             let bans = prices.bans.iter().filter(|ban| (ban.schema, ban.recipe) == (what.0, way.recipe));
             let is_allowed = |player: &usize| {
                 let player = &self.base.task.grounding.deeds[*player];
@@ -201,7 +218,21 @@ impl Builder<'_> {
                     openers += 1;
                 }
                 for &player in players {
-                    self.offer(player, Place { parent: Some(deed), number }, &needs, flags[number].1);
+                    let place = Place { parent: Some(deed), number };
+                    if !domain.schemas[self.base.task.grounding.deeds[player].0].is_abstract
+                        || self.abstract_flags(player).0 != idle
+                    {
+                        self.offer(player, place, &needs, flags[number].1);
+                    } else if domain.recipes[way.recipe].is_last(number) {
+                        // A last step that leads back round takes its parent's place, so the loop needs no more flags.
+                        let clears = flags.iter().map(|&(_, done)| done).chain([active, flags[number].0]).collect();
+                        self.waiting.push((
+                            player,
+                            Some(place),
+                            Change { needs: needs.clone(), sets: Flags::new(), clears },
+                            0,
+                        ));
+                    }
                 }
             }
             self.base.task.is_exact &= openers < 2 || fleeting.is_empty();
@@ -213,10 +244,11 @@ impl Builder<'_> {
             let start = Change { needs: [idle][..].into(), sets, clears: [idle, over][..].into() };
             ways.push((way.recipe, start.and(&self.base.needs(&what))));
         }
-        Ok(ways)
+        ways
     }
 
     fn beats(&mut self, roots: &[(u32, u32)]) {
+        let is_only_roots = self.base.agenda.beats.iter().all(|beat| matches!(beat, Beat::Open(_) | Beat::Close(_)));
         for beat in &self.base.agenda.beats {
             let number = |deed: &Deed| self.base.task.grounding.deeds.get_index_of(deed);
             let over = |deed: &Deed| -> Flags {
@@ -230,7 +262,11 @@ impl Builder<'_> {
                     let needs = lasting.iter().filter_map(|effect| self.base.need(effect, &[])).collect();
                     (Change { needs, sets: over(deed), ..none }.and(&self.base.effects(deed)), None, None)
                 }
-                Beat::Open(root) => (Change { sets: [roots[*root].0][..].into(), ..none }, None, None),
+                Beat::Open(root) => {
+                    // Clearing a flag that cannot be set yet keeps the estimate from looking past this beat for it.
+                    let clears = is_only_roots.then_some(roots[*root].1).into_iter().collect();
+                    (Change { sets: [roots[*root].0][..].into(), clears, ..none }, None, None)
+                }
                 Beat::Close(root) => (Change { needs: [roots[*root].1][..].into(), ..none }, None, None),
             };
             self.base.task.beats.push(TaskBeat { change, skip, deed });

@@ -1,11 +1,9 @@
 //! Guesses what is left to do by planning as if nothing were ever undone: the FF heuristic, aimed at the old story.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
+use super::containers::{RadixQueue, Table};
 use super::task::{Event, Task};
 use super::{Cost, Deed, STEP};
 use crate::plan::Args;
@@ -35,7 +33,10 @@ pub(super) struct Relaxed<'t> {
     /// For each flag, its cost and the operator that sets it.
     reached: Vec<(Cost, u32)>,
     is_wanted: FixedBitSet,
-    queue: BinaryHeap<Reverse<(Cost, u32)>>,
+    queue: RadixQueue,
+    needed_by: Table,
+    sets: Table,
+    ready: Vec<u32>,
     /// The operators of the last relaxed plan.
     pub chosen: FixedBitSet,
     pub work: usize,
@@ -57,37 +58,43 @@ impl<'t> Relaxed<'t> {
             fresh,
             reached: vec![(Cost::MAX, NONE); task.flags],
             is_wanted: FixedBitSet::with_capacity(task.flags),
-            queue: BinaryHeap::new(),
+            queue: RadixQueue::default(),
+            needed_by: Table::new(task.needed_by.iter().map(Vec::as_slice)),
+            sets: Table::new(task.operators.iter().map(|operator| operator.change.sets.as_slice())),
+            ready: Vec::new(),
             chosen: FixedBitSet::with_capacity(task.operators.len()),
             work: 0,
         }
     }
 
-    fn fire(
-        task: &Task,
-        reached: &mut [(Cost, u32)],
-        queue: &mut BinaryHeap<Reverse<(Cost, u32)>>,
-        at: u32,
-        cost: Cost,
-    ) {
-        for &flag in &task.operators[at as usize].change.sets {
-            if cost < reached[flag as usize].0 {
-                reached[flag as usize] = (cost, at);
-                queue.push(Reverse((cost, flag)));
+    fn fire(&mut self, at: u32, cost: Cost) {
+        for &flag in self.sets.row(at as usize) {
+            if cost < self.reached[flag as usize].0 {
+                self.reached[flag as usize] = (cost, at);
+                self.queue.push(cost, flag);
             }
         }
     }
 
+    /// Leaves the operators that a flag completes in `ready`.
     fn spread(&mut self, flag: usize, cost: Cost) {
-        self.work += 2 + self.task.needed_by[flag].len();
-        for &at in &self.task.needed_by[flag] {
+        let waiting = self.needed_by.row(flag);
+        self.work += 2 + waiting.len();
+        for &at in waiting {
             let (missing, total) = &mut self.progress[at as usize];
-            (*missing, *total) = (*missing - 1, (*total + cost).min(Cost::MAX / 4));
+            (*missing, *total) = (*missing - 1, total.saturating_add(cost));
             if *missing == 0 {
-                self.work += 4;
-                Self::fire(self.task, &mut self.reached, &mut self.queue, at, *total);
+                self.ready.push(at);
             }
         }
+    }
+
+    fn fire_ready(&mut self) {
+        self.work += 4 * self.ready.len();
+        for at in 0..self.ready.len() {
+            self.fire(self.ready[at], self.progress[self.ready[at] as usize].1.min(Cost::MAX / 4));
+        }
+        self.ready.clear();
     }
 
     /// Spreads from a state until this many wanted flags are reached, or nothing more is.
@@ -98,16 +105,16 @@ impl<'t> Relaxed<'t> {
         self.work += (self.fresh.len() + self.reached.len()) / 8;
         state.ones().for_each(|flag| self.reached[flag].0 = 0);
         state.ones().for_each(|flag| self.spread(flag, 0));
-        for &at in &self.unconditional {
-            Self::fire(self.task, &mut self.reached, &mut self.queue, at, self.fresh[at as usize].1);
-        }
+        self.ready.extend_from_slice(&self.unconditional);
+        self.fire_ready();
         let mut has_looked_ahead = false;
         while wanted > 0 {
             match self.queue.pop() {
-                Some(Reverse((cost, flag))) if cost == self.reached[flag as usize].0 => {
+                Some((cost, flag)) if cost == self.reached[flag as usize].0 => {
                     wanted -= usize::from(self.is_wanted[flag as usize]);
                     self.work += 4;
                     self.spread(flag as usize, cost);
+                    self.fire_ready();
                 }
                 Some(_) => {}
                 None if std::mem::replace(&mut has_looked_ahead, true) => break,
@@ -115,7 +122,7 @@ impl<'t> Relaxed<'t> {
                     for &(flag, _) in self.set_later.iter().filter(|(_, last)| *last >= beat) {
                         if self.reached[flag as usize].0 == Cost::MAX {
                             self.reached[flag as usize].0 = LATER;
-                            self.queue.push(Reverse((LATER, flag)));
+                            self.queue.push(LATER, flag);
                         }
                     }
                 }

@@ -102,7 +102,7 @@ impl Task {
     pub(super) fn route(&self, agenda: &Agenda, moves: &[Move]) -> Vec<Stop> {
         let (mut state, mut beat, mut time) = (self.first_state(), 0, 0);
         let mut stops: Vec<Stop> = Vec::new();
-        let mut running = FxHashMap::<usize, usize>::default();
+        let mut running = FxHashMap::<usize, Vec<usize>>::default();
         let mut old_running = FxHashMap::<StepId, usize>::default();
         for &step in moves {
             let mut old = agenda.beats.get(beat).filter(|_| step == Move::Take);
@@ -116,23 +116,35 @@ impl Task {
                         (deed.clone(), Some(*step), None)
                     }
                     (Some(Beat::End(step, ..)), _) => return stops[old_running[step]].end = time,
-                    (_, Event::End(deed)) => return stops[running[&deed]].end = time,
+                    (_, Event::End(deed)) => {
+                        // A deed that started over ends from the inside out.
+                        for (later, stop) in
+                            running.remove(&self.leaders[&deed]).into_iter().flatten().rev().enumerate()
+                        {
+                            time += usize::from(later > 0);
+                            stops[stop].end = time;
+                        }
+                        return;
+                    }
                     (_, Event::Note) => return,
                     (_, Event::Play(at)) => (deed(at), None, None),
-                    (_, Event::Start(at, recipe)) => {
-                        running.insert(at, stops.len());
-                        (deed(at), None, Some((recipe, Vec::new())))
-                    }
+                    (_, Event::Start(at, recipe)) => (deed(at), None, Some((recipe, Vec::new()))),
                 };
                 let this = stops.len();
                 for place in filled {
-                    match place.parent.and_then(|parent| stops[running[&parent]].recipe.as_mut()) {
+                    match place
+                        .parent
+                        .and_then(|parent| stops[*running.get(&self.leaders[&parent])?.last()?].recipe.as_mut())
+                    {
                         Some((_, players)) => {
                             players.resize(players.len().max(place.number + 1), this);
                             players[place.number] = this;
                         }
                         None => step = agenda.roots[place.number].step,
                     }
+                }
+                if let Event::Start(deed, _) = event {
+                    running.entry(self.leaders[&deed]).or_default().push(this);
                 }
                 stops.push(Stop { deed, step, start: time, end: time, recipe });
             });

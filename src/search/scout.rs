@@ -54,7 +54,7 @@ enum Ended {
 pub async fn scout(task: &Task, agenda: &Agenda, cares_for_cost: bool, meter: &Meter) -> Scouted {
     let mut scout = Scout { task, relaxed: Relaxed::new(task), is_narrow: false };
     let before = meter.used();
-    let first_weight = (!task.beats.is_empty()).then_some(40);
+    let first_weight = task.beats.iter().any(|beat| beat.deed.is_some()).then_some(40);
     let (mut moves, mut cost) = match scout.search(first_weight, Cost::MAX, meter).await {
         Ended::Found(moves, cost) => (moves, cost),
         Ended::Exhausted => return Scouted::Exhausted,
@@ -62,7 +62,10 @@ pub async fn scout(task: &Task, agenda: &Agenda, cares_for_cost: bool, meter: &M
     };
     let first = meter.used() - before;
     let improvement = meter.allowing(if cares_for_cost { IMPROVEMENT } else { first.min(IMPROVEMENT) + 500 });
-    for (weight, is_narrow) in [(20, true), (14, true), (10, true), (10, false)] {
+    let is_worth_it = cares_for_cost || task.beats.is_empty();
+    for (weight, is_narrow) in
+        [(20, true), (14, true), (10, true), (10, false)].into_iter().take(4 * usize::from(is_worth_it))
+    {
         scout.is_narrow = is_narrow;
         let budget = improvement.allowing(if is_narrow { IMPROVEMENT } else { IMPROVEMENT / 20 });
         if let Ended::Found(better, less) = scout.search(Some(weight), cost, &budget).await {
@@ -133,6 +136,9 @@ impl<'t> Scout<'t> {
             }
             let Some(estimate) = self.relaxed.estimate(state, *beat) else { continue };
             let next = task.beats.get(*beat);
+            // A greedy search puts getting on with the old story before all else.
+            let beats_left = if weight.is_none() { (task.beats.len() - *beat).min(2_000) as Cost } else { 0 };
+            let estimate = estimate.saturating_add(beats_left << 20);
             let can_take = next.is_some_and(|next| allows(state, &next.change));
             let allowance = allowance.unwrap_or(estimate + 3 * STEP);
             if can_take && (node.cost == 0 || estimate <= allowance || bound < Cost::MAX) {

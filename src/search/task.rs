@@ -66,6 +66,8 @@ pub struct Task {
     pub(super) beats: Vec<TaskBeat>,
     /// For each deed, the places that it can fill and the flags that filling them moves.
     pub(super) places: FxHashMap<usize, Vec<(Place, Change)>>,
+    /// For each abstract deed, the first of the loop that it is in, or itself.
+    pub(super) leaders: FxHashMap<usize, usize>,
     /// For each flag, twice its fact's number, plus one for a denial. Flags of recipes have none.
     pub(super) meaning: Vec<Option<usize>>,
     pub(super) grounding: Grounding,

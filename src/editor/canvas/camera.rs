@@ -5,7 +5,9 @@ use eframe::egui::{self, Pos2, Vec2, pos2, vec2};
 use crate::layout::{Point, Rect};
 
 const ZOOMS: (f32, f32) = (0.01, 3.0);
-const READABLE: f32 = 0.8;
+/// Further out than this, the small print would not be legible.
+pub const DETAILS_ZOOM: f32 = 0.64;
+const READABLE: f32 = 0.75;
 
 #[derive(Clone, Copy)]
 pub struct Camera {
@@ -80,9 +82,9 @@ impl Camera {
 
     pub fn bring_into_view(&mut self, rect: Rect, must_be_readable: bool) {
         let heading = Rect::at(rect.min, rect.width().min(400.0), rect.height().min(200.0));
-        if must_be_readable && self.zoom < READABLE / 2.0 {
+        if must_be_readable && self.zoom < DETAILS_ZOOM {
             (self.zoom, self.centre, self.is_fitting) = (READABLE, middle(heading), false);
-        } else if !self.viewport.contains_rect(self.rect_on_screen(heading)) {
+        } else if !self.is_fitting && !self.viewport.contains_rect(self.rect_on_screen(heading)) {
             (self.centre, self.is_fitting) = (middle(heading), false);
         }
     }

@@ -149,12 +149,12 @@ impl Canvas {
     fn begin(&mut self, ui: &Ui, response: &Response, point: Point, rules: Rules) -> Gesture {
         let (adds, is_space_down) =
             ui.input(|input| (input.modifiers.shift || input.modifiers.command, input.key_down(Key::Space)));
-        self.camera.is_fitting = false;
         if !rules.is_editable || is_space_down || !response.dragged_by(PointerButton::Primary) {
             return Gesture::Pan;
         } else if let Some(grip) = self.grip_at(point) {
             return Gesture::Wire(grip);
         }
+        self.camera.is_fitting = false;
         let card = self.card_at(point).map(|at| self.scene.cards[at].id.clone());
         if !card.as_ref().is_some_and(|id| self.selection.contains(id)) {
             self.click(point, adds);

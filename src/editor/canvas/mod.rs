@@ -98,6 +98,7 @@ impl Canvas {
     /// Selects a card and brings it into view, near enough to read.
     pub fn reveal(&mut self, id: &Name) {
         if let Some(card) = self.scene.card_of(id).map(|at| &self.scene.cards[at]) {
+            self.camera.settle(self.camera.viewport, self.scene.bounds);
             self.camera.bring_into_view(card.rect, true);
             self.select([card.id.clone()]);
         }

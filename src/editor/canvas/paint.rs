@@ -6,6 +6,7 @@ use eframe::egui::{
     Vec2, WidgetInfo, vec2,
 };
 
+use super::camera::DETAILS_ZOOM;
 use super::gestures::{Gesture, PINS_ZOOM, fold_button};
 use super::{Camera, Canvas, Grip, Mark, Rules};
 use crate::editor::kit::theme::{self, Colours};
@@ -14,8 +15,6 @@ use crate::layout::{
     BADGE_SIZE, Card, CardKind, PADDING, PIN_SIZE, Pin, PinState, Point, Rect, TITLE_LINE, TITLE_SIZE, Wire, WireKind,
 };
 
-/// Further out than this, the small print would not be legible, so the title takes its room.
-const DETAILS_ZOOM: f32 = 0.64;
 /// Further out than this, cards are only their colour.
 const TITLES_ZOOM: f32 = 0.17;
 /// With more cards than this in view, none is named to assistive technology.
@@ -28,6 +27,15 @@ struct Brush {
 }
 
 impl Mark {
+    /// How strongly the card is drawn.
+    fn strength(self) -> f32 {
+        match self {
+            Self::Removed => 0.6,
+            Self::DeadEnd => 0.8,
+            _ => 1.0,
+        }
+    }
+
     pub fn look(self, colours: &Colours) -> Option<(Color32, Icon, &'static str)> {
         Some(match self {
             Self::Plain | Self::Hidden => return None,
@@ -174,7 +182,7 @@ impl Brush {
             }
             CardKind::Step => (colours.card, colours.border),
         };
-        let (look, fade) = (mark.look(colours), if matches!(mark, Mark::Removed | Mark::DeadEnd) { 0.55 } else { 1.0 });
+        let (look, fade) = (mark.look(colours), mark.strength());
         let rim = look.map_or(own, |(colour, ..)| colour.gamma_multiply(fade));
         if zoom < TITLES_ZOOM && card.kind != CardKind::Box {
             self.painter.rect_filled(rect, 0, ring.unwrap_or(if rim == colours.border { colours.wire } else { rim }));

@@ -104,6 +104,7 @@ impl<'e> Entry<'e> {
 
 fn offer(ui: &mut Ui, cx: &mut Cx, field: Id, text: &mut String, suggestions: Vec<Suggestion>, mut takes_first: bool) {
     ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().button_padding.x = 6.0;
         ui.spacing_mut().item_spacing.x = 4.0;
         for suggestion in suggestions {
             let mut chip = |label: String| {

@@ -126,7 +126,8 @@ fn open_needs(ui: &mut Ui, cx: &mut Cx, sheet: &Sheet, card: &Card) {
 
 fn why(ui: &mut Ui, cx: &mut Cx, sheet: &mut Sheet) {
     ui.add_space(8.0);
-    if ui.toggle_value(&mut sheet.is_path_lit, "Why is this here?").changed() {
+    if flat(ui, if sheet.is_path_lit { Icon::LightbulbOff } else { Icon::Lightbulb }, "Why is this here?").clicked() {
+        sheet.is_path_lit ^= true;
         ui.request_repaint();
     }
     let (Some((_, path)), true) = (&sheet.why, sheet.is_path_lit) else { return };
@@ -207,6 +208,7 @@ fn step(ui: &mut Ui, cx: &mut Cx, sheet: &mut Sheet, card: &Card, step: &mut Ste
     } else if step.bent.is_none() {
         edit_record!(cx, step.call.name, action, action_mut, |cx, action| {
             vocabulary::needs_and_gives(ui, cx, action);
+            vocabulary::sentence(ui, cx, action);
             vocabulary::actor(ui, cx, action);
         });
         let response = flat(ui, Icon::Zap, "Edit the action")

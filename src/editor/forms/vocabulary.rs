@@ -43,6 +43,10 @@ pub fn needs_and_gives(ui: &mut Ui, cx: &mut Cx, action: &mut Action) {
     action.params.extend(new);
 }
 
+pub fn sentence(ui: &mut Ui, cx: &mut Cx, action: &mut Action) {
+    titled_text(ui, cx, "Sentence", &slot_advice(&action.params), &mut action.text);
+}
+
 pub fn actor(ui: &mut Ui, cx: &Cx, action: &mut Action) {
     let candidates = || action.params.iter().map(|param| param.name.clone()).chain(names(cx, Kind::Object)).collect();
     labelled(ui, "Done by", |ui| {
@@ -64,7 +68,7 @@ fn analogy_fields(
 }
 
 pub fn action(ui: &mut Ui, cx: &mut Cx, action: &mut Action) {
-    titled_text(ui, cx, "Sentence", &slot_advice(&action.params), &mut action.text);
+    sentence(ui, cx, action);
     slots(ui, cx, "Slots", &Item::new(Kind::Action, action.name.clone()), &mut action.params, &[]);
     actor(ui, cx, action);
     needs_and_gives(ui, cx, action);

@@ -1,8 +1,6 @@
 //! A list that is narrowed by typing.
 
 use eframe::egui::{Button, Id, Key, Modifiers, Popup, PopupCloseBehavior, ScrollArea, Stroke, TextEdit, Ui, vec2};
-use nucleo_matcher::pattern::{AtomKind, CaseMatching, Normalization, Pattern};
-use nucleo_matcher::{Config, Matcher, Utf32Str};
 
 use super::theme;
 use super::widgets::{Icon, glyph, hint, row, text_field};
@@ -39,16 +37,17 @@ pub struct Picker {
 
 impl Picker {
     fn search(&mut self, choices: &[Choice]) {
-        let (mut matcher, mut buffer) = (Matcher::new(Config::DEFAULT), Vec::new());
-        let pattern = Pattern::new(&self.query, CaseMatching::Ignore, Normalization::Smart, AtomKind::Substring);
-        let mut score = |text: &str| pattern.score(Utf32Str::new(text, &mut buffer), &mut matcher);
-        let mut scored: Vec<(u32, usize)> = Vec::new();
-        for (at, choice) in choices.iter().enumerate() {
-            let is_exact = choice.label.eq_ignore_ascii_case(self.query.trim());
-            let by_label = score(&choice.label).map(|score| score + 1000 * (1 + u32::from(is_exact)));
-            scored.extend(by_label.or_else(|| score(&choice.keywords)).map(|score| (score, at)));
-        }
-        scored.sort_by_key(|(score, _)| std::cmp::Reverse(*score));
+        // Matching is not fuzzy, since text that matches nothing is taken as the name of something new.
+        let query = self.query.trim().to_lowercase();
+        let place = |text: &str| query.split_whitespace().map(|word| text.find(word)).sum::<Option<usize>>();
+        let rank = |choice: &Choice| {
+            let label = choice.label.to_lowercase();
+            let by_label = place(&label).map(|place| (usize::from(label != query), place));
+            by_label.or_else(|| Some((2, place(&choice.keywords.to_lowercase())?)))
+        };
+        let mut scored: Vec<_> =
+            choices.iter().enumerate().filter_map(|(at, choice)| Some((rank(choice)?, at))).collect();
+        scored.sort_unstable();
         (self.found, self.cursor, self.searched) =
             (scored.into_iter().take(MOST_SHOWN).map(|(_, at)| at).collect(), 0, Some(self.query.clone()));
     }

@@ -96,6 +96,13 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, sheet: &mut Sheet, snaps: bool) {
         }
     };
     let (response, event) = sheet.canvas.show(ui, Rules { is_editable: true, snaps, fits: &fits });
+    if response.clicked()
+        && event.is_none()
+        && sheet.canvas.selection.is_empty()
+        && sheet.canvas.selected_wire.is_none()
+    {
+        cx.ask(Intent::Open(sheet.item.clone()));
+    }
     response.context_menu(|ui| {
         use Command::*;
         let commands: &[Command] = match (sheet.canvas.selection.len(), &sheet.canvas.selected_wire) {

@@ -69,10 +69,12 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, session: &mut Session) {
                 }),
                 Line::Item(kind, name) => {
                     let item = Item::new(kind, name.clone());
+                    let is_thing = kind == Kind::Object
+                        && cx.index.object(name).is_some_and(|object| !cx.index.is_person(&object.kind));
                     let icon: RichText = if faulty.contains(&item) {
                         glyph(Icon::CircleX).color(cx.colours.danger)
                     } else {
-                        glyph(kind_look(kind).0).weak()
+                        glyph(if is_thing { Icon::Package } else { kind_look(kind).0 }).weak()
                     };
                     let response = row(ui, current == Some(&item), Some(icon), name, "")
                         .accessible_name(format!("{}: {name}", kind_look(kind).1));

@@ -42,9 +42,14 @@ impl Sheet {
         self.subject = None;
     }
 
-    /// Where every card stands, for an edit that would otherwise lay the picture out afresh.
+    /// Where the cards stand, for an edit that would otherwise lay the picture out afresh. The two ends keep floating.
     pub fn corners(&self) -> Vec<(Name, i32, i32)> {
-        let cards = self.canvas.scene.cards.iter().filter(|card| card.kind != CardKind::Box);
+        let cards = self
+            .canvas
+            .scene
+            .cards
+            .iter()
+            .filter(|card| !matches!(card.kind, CardKind::Box | CardKind::Start | CardKind::Ending));
         cards.map(|card| (card.id.clone(), card.rect.min.x.round() as i32, card.rect.min.y.round() as i32)).collect()
     }
 

@@ -13,10 +13,10 @@ fn key_door_and_treasure(user: &mut User) {
     user.fill("New character or thing", "hero")
         .add_step(0.1, 0.1, "Take the key")
         .fill("Add to Gives", "has(hero, key)");
-    user.drag_between(user.place_of("Take the key gives the hero has the key"), user.spot(0.38, 0.15))
+    user.drag_between(user.place_of("Take the key gives the hero has the key"), user.spot(0.62, 0.3))
         .enter("Unlock the door");
     user.fill("Add to Gives", "open(door)");
-    user.drag_between(user.place_of("Unlock the door gives the door is open"), user.spot(0.66, 0.15))
+    user.drag_between(user.place_of("Unlock the door gives the door is open"), user.spot(0.8, 0.7))
         .enter("Take the treasure");
     user.fill("Add to Gives", "has(hero, treasure)")
         .drag("Take the treasure gives the hero has the treasure", "Card: Ending");
@@ -63,7 +63,7 @@ fn selling_the_key_before_the_door_is_a_problem_with_a_fix() {
     let home = home();
     let mut user = User::choosing(home.path(), "New empty world");
     key_door_and_treasure(&mut user);
-    user.drag_between(user.place_of("Take the key gives the hero has the key"), user.spot(0.38, 0.3))
+    user.drag_between(user.place_of("Take the key gives the hero has the key"), user.spot(0.45, 0.8))
         .enter("Sell the key");
     user.fill("Add to Gives", "not has(hero, key)")
         .drag("After Sell the key", "Card: Unlock the door")
