@@ -227,8 +227,9 @@ impl Story<'_> {
         is_serial: bool,
         root_of: impl Fn(StepId) -> Option<usize>,
     ) -> Vec<Beat> {
-        let roots: Vec<StepId> = plan.alive().filter(|&id| standings[id] == Standing::Root).collect();
-        // A root gets all the room that the old order allows, and so do the boxes round it.
+        let roots: Vec<StepId> =
+            plan.alive().filter(|&id| standings[id] == Standing::Root && plan.steps[id].is_abstract).collect();
+        // A box that is a root gets all the room that the old order allows, and so do the boxes round it.
         let key = |id: StepId, is_end: bool| {
             let needs_room = !is_serial && roots.iter().any(|&root| root == id || plan.is_inside(root, id));
             (if is_end && needs_room { 2 } else { u8::from(!is_end && !needs_room) }, id)

@@ -5,7 +5,7 @@ use super::scouting::{Expedition, Lost};
 use super::{Failure, Verdict};
 use crate::plan::{GOAL, Literal, Term};
 use crate::search::{Meter, Reach, Task, bind};
-use crate::world::{Call, Condition, Item, Kind, Name, Step, capitalised, listed};
+use crate::world::{Call, Condition, Item, Kind, Name, Step, THING, capitalised, listed, words};
 
 const LONGEST_CHAIN: usize = 10;
 const MOST_LOOKS: usize = 2_000;
@@ -179,6 +179,15 @@ impl Inquest<'_> {
             let need = needs.remove(next);
             let Some(way) = ways.into_iter().next() else {
                 let mut chain = self.lacking(self.title(at, &slots).0, need, &self.names(at, &slots), &slots);
+                for param in story.index.action(&schema.action).into_iter().flat_map(|action| &action.params) {
+                    let anything = if param.kind == THING {
+                        "something".to_owned()
+                    } else {
+                        format!("some {}", words(&param.kind))
+                    };
+                    chain.sentences[0] =
+                        capitalised(&chain.sentences[0].replace(&story.index.label(&param.name), &anything));
+                }
                 chain.place.get_or_insert(place);
                 return chain;
             };

@@ -82,10 +82,13 @@ pub(crate) async fn rework(
 ) -> Adaptation {
     let index = Index::new(world);
     let domain = Domain::new(&index);
-    let (mut found, mut failure) = (Vec::new(), None::<Box<Failure>>);
+    let (mut found, mut failure) = (Vec::<Adapted>::new(), None::<Box<Failure>>);
     for ending in
         settings.detour.as_ref().map_or(0..=storyline.other_goals.len(), |detour| detour.ending..=detour.ending)
     {
+        if found.len() >= settings.top {
+            break;
+        }
         let story = Story::new(&index, &domain, storyline, ending, profile)?;
         meter.pause(8 * story.originals).await;
         match story.solve(settings, meter).await {
@@ -93,10 +96,7 @@ pub(crate) async fn rework(
             Err(new) => failure = failure.filter(|old| old.verdict >= new.verdict).or(Some(new)),
         }
     }
-    if !storyline.other_goals.is_empty() {
-        found.sort_by_key(|adapted| adapted.outcome.plot.steps.len());
-        found.truncate(settings.top);
-    }
+    found.truncate(settings.top);
     match failure {
         Some(failure) if found.is_empty() => Err(failure),
         _ => Ok(found),

@@ -6,7 +6,7 @@ use super::{Ended, Status, Stop, bad_input, input};
 use crate::adapt::{self, Adapted, Failure, Verdict};
 use crate::formats::export::{self, Format};
 use crate::store::{self, Opened, WorldFile};
-use crate::world::{Index, Item, Kind, Profile, Request, World};
+use crate::world::{Index, Kind, Profile, Request, World};
 use crate::{gadget, jobs, samples};
 
 impl Planning {
@@ -84,7 +84,7 @@ pub fn gadget(arguments: Gadget) -> Ended {
     planning.output.write_plans(format, &plans, planning.top.is_some(), planning.trace)?;
     if let Some(name) = &planning.save_as {
         let kept = best.keep(&mut world);
-        world.rename(&Item::new(Kind::Gadget, kept), name);
+        world.rename_gadget(&kept, name);
         file.save(&world)?;
     }
     Ok(Status::Done)

@@ -11,7 +11,7 @@ use crate::adapt::Verdict;
 use crate::formats::export::Format;
 use crate::jobs::{self, Variant};
 use crate::store::WorldFile;
-use crate::world::{Index, Kind, Plot, Storyline, World};
+use crate::world::{Index, Kind, Plot, Storyline, World, counted};
 
 impl Output {
     /// Whether JSON was asked for. A report is that or text.
@@ -32,7 +32,6 @@ pub fn check(arguments: &Check) -> Ended {
     let opened = WorldFile::open(&arguments.world)?;
     let diagnostics = input::located(&opened, &crate::check::world(&opened.world));
     let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error).count();
-    let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let summary = match diagnostics.len() {
         0 => "No problems.\n".to_owned(),
         all => format!("{}, {}.\n", counted(errors, "error"), counted(all - errors, "warning")),
@@ -64,6 +63,12 @@ pub fn variants(survey: &Survey) -> Ended {
         has_time()
     });
     bar.finish_and_clear();
+    if let Some(failure) = variants
+        .iter()
+        .find_map(|variant| variant.result.as_ref().err().filter(|failure| failure.verdict == Verdict::BadInput))
+    {
+        return Err(bad_input(failure.message.clone()));
+    }
     let (mut text, mut rows) = (String::new(), Vec::new());
     for Variant { quests, result } in &variants {
         let (verdict, kept, steps, why) = match result {
@@ -97,7 +102,7 @@ pub fn stuck(survey: &Survey) -> Ended {
     let (plot, index) = (&storyline_of(&world, survey)?.plot, Index::new(&world));
     let plot = Plot { initial: world.starting_facts(plot), ..plot.clone() };
     let stuck = output::run(
-        jobs::stuck(&world, &plot, survey.timeout.map_or(jobs::STUCK_EFFORT, |_| u64::MAX)),
+        jobs::stuck(&world, &plot, survey.timeout.map_or(jobs::STUCK_EFFORT, |seconds| (seconds * 1e6) as u64)),
         survey.timeout,
     );
     let route = stuck.route.iter().zip(1..).map(|(step, number)| format!("{number:>3}. {}\n", index.sentence(step)));

@@ -12,7 +12,7 @@ use super::intent::{Cx, Destination, Intent, Purpose};
 use super::panels::drawing;
 use super::session::{Asked, Session, Source, Stage, Tab};
 use crate::samples;
-use crate::world::{Index, Item, Kind, Name, Profile, Request, World};
+use crate::world::{Index, Item, Kind, Name, Profile, Request, World, listed};
 
 impl Editor {
     pub(super) fn can(&self, command: Command) -> bool {
@@ -173,8 +173,7 @@ impl Session {
             (CloseTab, _) if self.stage == Stage::Drawing => self.close_sheet(self.front),
             (CloseTab, _) => (self.review, self.stage) = (None, Stage::Drawing),
             (Generate, _) => self.generate(cx),
-            (Adapt | Invent, _) => cx.intents.extend(adapting(self.requirements.clone())),
-            (Complete, _) => cx.intents.extend(adapting(Profile::default())),
+            (Adapt | Invent | Complete, _) => cx.intents.extend(adapting(self.requirements.clone())),
             (Variants, _) => cx.intents.extend(self.storyline().map(|item| Intent::Plan(Asked::Variants(item.name)))),
             (Play, _) => self.tab = Tab::Play,
             (Stuck, _) => self.start_play().into_iter().for_each(|play| play.look_for_traps(context)),
@@ -226,7 +225,11 @@ impl Session {
 
     fn rename(&mut self, item: &Item, name: &Name) {
         let mut world = World::clone(&self.document.world);
-        world.rename(item, name);
+        if item.kind == Kind::Gadget {
+            world.rename_gadget(&item.name, name)
+        } else {
+            world.rename(item, name)
+        }
         let is_it = |other: &&mut Item| {
             other.name == item.name
                 && (other.kind == item.kind || (other.kind, item.kind) == (Kind::Frame, Kind::Gadget))
@@ -254,9 +257,16 @@ impl Session {
             }
             Source::Attempt(_) | Source::Record => return None,
         };
+        let (index, known) = (Index::new(&world), &self.document.world.facts);
+        let news = listed(world.facts.iter().filter(|fact| !known.contains(fact)).map(|fact| index.clause(fact)));
+        let news = if news.is_empty() {
+            news
+        } else {
+            format!(" At the world's start, {news} now. Change that if it is to be found later.")
+        };
         self.document.commit(world, None);
         self.open(&item);
         (self.review, self.requirements, self.tab) = (None, Profile::default(), Tab::Story);
-        Some(format!("Kept as the {} “{}”.", item.kind.noun(), item.name))
+        Some(format!("Kept as the {} “{}”.{news}", item.kind.noun(), item.name))
     }
 }

@@ -10,7 +10,7 @@ use super::commands::Command;
 use super::intent::{Cx, Destination, Intent};
 use super::kit::{theme, widgets};
 use super::panels;
-use super::session::{Session, Stage};
+use super::session::{Session, Stage, Tab};
 use crate::world::Index;
 
 const NOTICE_SECONDS: f64 = 6.0;
@@ -43,7 +43,7 @@ impl eframe::App for Editor {
 
 fn workspace(ui: &mut Ui, cx: &mut Cx, session: &mut Session, snaps: bool) {
     let side = Frame::new().fill(cx.colours.panel).inner_margin(Margin { left: 12, right: 4, top: 8, bottom: 4 });
-    let most = ui.available_width() / 2.5;
+    let (most, is_playing) = (ui.available_width() / 2.5, session.tab == Tab::Play);
     if session.stage == Stage::Drawing {
         let panel = Panel::left("library").frame(side.inner_margin(6)).default_size(208.0).size_range(150.0..=most);
         panel.show(ui, |ui| panels::library::show(ui, cx, session));
@@ -54,10 +54,10 @@ fn workspace(ui: &mut Ui, cx: &mut Cx, session: &mut Session, snaps: bool) {
             .default_size(312.0)
             .size_range(260.0..=most.max(260.0))
             .show(ui, |ui| panels::inspector::show(ui, cx, session));
-        let panel = Panel::bottom("tabs")
+        let panel = Panel::bottom(("tabs", is_playing))
             .frame(side)
             .resizable(true)
-            .default_size(190.0)
+            .default_size(if is_playing { ui.available_height() * 0.42 } else { 190.0 })
             .size_range(40.0..=ui.available_height() * 0.7);
         panel.show(ui, |ui| panels::tabs::show(ui, cx, session));
     }

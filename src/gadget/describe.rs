@@ -1,6 +1,5 @@
 //! A gadget's description in plain sentences.
 
-use super::draft::Retyping;
 use super::telling::Telling;
 use crate::plan::Words;
 use crate::world::{Graph, Outcome, capitalised, listed, words};
@@ -22,10 +21,13 @@ impl Telling<'_> {
         let (draft, index, types) = (self.draft, self.index(), &self.domain().types);
         let models: Vec<String> =
             draft.castings.iter().map(|casting| with_article(&self.prototype_name(casting.prototype))).collect();
-        let swap = |r: &Retyping| {
-            format!("{} instead of the usual {}", index.label(&self.term(r.term)), words(&types[r.from]))
-        };
-        let swaps: indexmap::IndexSet<String> = draft.retyped.iter().map(swap).collect();
+        let mut swapped = indexmap::IndexMap::new();
+        for retyping in &draft.retyped {
+            swapped.entry(index.label(&self.term(retyping.term))).or_insert(words(&types[retyping.from]));
+        }
+        let is_news = |(own, usual): &(&String, &String)| !own.ends_with(usual.as_str());
+        let swaps: Vec<String> =
+            swapped.iter().filter(is_news).map(|(own, usual)| format!("{own} instead of the usual {usual}")).collect();
         let mut differences = Vec::new();
         differences.extend(draft.provenance.iter().any(|made| made.is_reversed).then(|| "runs backwards".to_owned()));
         differences.extend((!swaps.is_empty()).then(|| format!("works on {}", listed(swaps))));

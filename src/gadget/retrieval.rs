@@ -155,7 +155,7 @@ impl Workshop<'_> {
             hints.extend(near.into_iter().take(3).map(|(_, hint)| hint));
             if !is_related {
                 hints.insert(format!(
-                    "Nothing is used for anything like `{}`. Say which known fact it is like, or give it a signature.",
+                    "Nothing is used for anything like `{}`. Say that it is like a fact that some object is used for, or give it a signature.",
                     goal.predicate
                 ));
             }

@@ -1,16 +1,13 @@
-//! Free play of a storyline's world, and the question whether the player can get stuck in it.
+//! Free play of a storyline's world.
 
 use crate::plan::{Domain, Literal, Term};
-use crate::search::{Deed, FreePlay, Grounding, Halt, Meter, Rules, Search, Situation, SoftLock};
-use crate::world::{Condition, Index, Plot, Step, World, is_variable, listed};
-
-/// The work that the stuck check may do unless told otherwise, which is some seconds.
-pub const STUCK_EFFORT: u64 = 6_000_000;
+use crate::search::{Deed, FreePlay, Grounding, Halt, Meter, Rules, Search, Situation};
+use crate::world::{Condition, Index, Plot, Step, World, is_variable};
 
 /// The player may take any action of theirs that the world allows, and quests complete by whichever recipe is followed.
 pub struct Game {
     domain: Domain,
-    play: FreePlay,
+    pub(super) play: FreePlay,
 }
 
 /// Where a game stands, and what led to it: the player's step, then what followed by itself.
@@ -18,14 +15,6 @@ pub struct Game {
 pub struct Turn {
     situation: Situation,
     pub happened: Vec<Step>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Stuck {
-    /// `None` where the search could not tell.
-    pub can_get_stuck: Option<bool>,
-    pub route: Vec<Step>,
-    pub message: String,
 }
 
 fn gave_up(domain: &Domain, halt: Halt) -> String {
@@ -38,12 +27,20 @@ fn gave_up(domain: &Domain, halt: Halt) -> String {
 impl Game {
     /// The plot's `initial` must hold all that is true at the start.
     pub fn start<'a>(world: &'a World, plot: &'a Plot) -> Search<'a, Result<Self, String>> {
-        Search::new(move |meter| async move { Self::new(&Index::new(world), plot, false, &meter).await })
+        Search::new(move |meter| async move {
+            Self::new(&Index::new(world), plot, &endings_of(world, plot), false, &meter).await
+        })
     }
 
-    async fn new(index: &Index<'_>, plot: &Plot, only_what_matters: bool, meter: &Meter) -> Result<Self, String> {
+    pub(super) async fn new(
+        index: &Index<'_>,
+        plot: &Plot,
+        endings: &[Vec<Condition>],
+        only_what_matters: bool,
+        meter: &Meter,
+    ) -> Result<Self, String> {
         let domain = Domain::new(index);
-        if let Some(open) = plot.goal.iter().find(|goal| !goal.is_ground()) {
+        if let Some(open) = endings.iter().flatten().find(|goal| !goal.is_ground()) {
             return Err(format!("The goal `{open}` must say who or what it is about."));
         }
         let (quests, uses) = in_play(index, &domain, plot);
@@ -67,12 +64,17 @@ impl Game {
         let has_actors = domain.schemas.iter().any(|schema| schema.actor.is_some());
         let player =
             index.world.player().filter(|_| has_actors).and_then(|player| domain.term(player, &[]).as_object());
-        let rules = Rules { goal: literals(&plot.goal), player, story, only_what_matters };
+        let rules = Rules {
+            endings: endings.iter().map(|ending| literals(ending)).collect(),
+            player,
+            story,
+            only_what_matters,
+        };
         let play = FreePlay::new(&domain, &grounding, &rules, meter).await.map_err(|halt| gave_up(&domain, halt))?;
         Ok(Self { domain, play })
     }
 
-    fn steps(&self, deeds: &[Deed]) -> Vec<Step> {
+    pub(super) fn steps(&self, deeds: &[Deed]) -> Vec<Step> {
         deeds.iter().map(|(schema, args)| self.domain.step(*schema, args)).collect()
     }
 
@@ -97,7 +99,7 @@ impl Game {
         self.play.is_ending(&turn.situation)
     }
 
-    fn condition(&self, literal: &Literal) -> Condition {
+    pub(super) fn condition(&self, literal: &Literal) -> Condition {
         self.domain.condition(literal, |term| self.domain.name(term))
     }
 
@@ -134,40 +136,8 @@ fn in_play(index: &Index, domain: &Domain, plot: &Plot) -> (Vec<usize>, Vec<bool
     (quests, uses)
 }
 
-/// Whether free play can reach a state from which the ending cannot be reached. `effort` is in [`Meter`] units.
-pub fn stuck<'a>(world: &'a World, plot: &'a Plot, effort: u64) -> Search<'a, Stuck> {
-    Search::new(move |meter| async move {
-        let index = Index::new(world);
-        let verdict = |can_get_stuck, message| Stuck { can_get_stuck, route: Vec::new(), message };
-        let game = match Game::new(&index, plot, true, &meter).await {
-            Ok(game) => game,
-            Err(message) => return verdict(None, message),
-        };
-        match game.play.soft_lock(&meter.allowing(effort)).await {
-            SoftLock::Never { states } => verdict(
-                Some(false),
-                format!("No. The ending can be reached from each of the {states} situations that matter."),
-            ),
-            SoftLock::NotSoFar { states, depth } => verdict(
-                None,
-                format!(
-                    "Not proved either way. {states} situations were searched, every route of up to {depth} steps among them, and none is plainly hopeless."
-                ),
-            ),
-            SoftLock::Found { route, lost } => {
-                let (route, lost) =
-                    (game.steps(&route), listed(lost.iter().take(3).map(|goal| index.clause(&game.condition(goal)))));
-                let loss = if lost.is_empty() {
-                    "the ending can never be reached".to_owned()
-                } else {
-                    format!("it can never be that {lost}")
-                };
-                let message = match route.last() {
-                    Some(last) => format!("Yes. After “{}”, {loss}.", index.title(last)),
-                    None => format!("Yes. From the very start, {loss}."),
-                };
-                Stuck { can_get_stuck: Some(true), route, message }
-            }
-        }
-    })
+/// The plot's goal, and those that its storyline says would do as well.
+pub(super) fn endings_of(world: &World, plot: &Plot) -> Vec<Vec<Condition>> {
+    let own = world.storylines.iter().find(|storyline| storyline.plot.goal == plot.goal);
+    [plot.goal.clone()].into_iter().chain(own.into_iter().flat_map(|storyline| storyline.other_goals.clone())).collect()
 }

@@ -13,7 +13,7 @@ const BOX_PADDING: f32 = 18.0;
 const ASPECT: f32 = 1.9;
 const NEVER_WRAP: usize = 8;
 /// With more columns than this, rows are all one length, and boxes are cut to fit.
-const LONG_STORY: usize = 24;
+const LONG_STORY: usize = 14;
 
 /// A card's first and last columns, its height with all inside it, and how far below its parent's top it sits.
 #[derive(Clone, Copy)]
@@ -66,7 +66,7 @@ impl Scene {
     pub(super) fn arrange(&mut self, graph: &Graph) {
         let mut columns = self.columns(graph);
         let count = columns.iter().max().map_or(0, |last| last + 1);
-        let fixed_rows = (count > LONG_STORY).then(|| (count as f32 * ASPECT * 1.5).sqrt() as usize);
+        let fixed_rows = (count > LONG_STORY).then(|| (count as f32 * ASPECT * 1.6).sqrt().ceil() as usize);
         if let Some(across) = fixed_rows {
             columns = self.cut_boxes(&columns, across);
         }

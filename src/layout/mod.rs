@@ -15,7 +15,7 @@ pub use cards::{BADGE_SIZE, CARD_WIDTH, Card, CardKind, PADDING, PIN_SIZE, Pin, 
 pub use geometry::{Point, Rect};
 pub use palette::{Colour, DARK, LIGHT, Palette};
 pub use placing::make_room;
-pub use text::{MONO, REGULAR, SEMIBOLD, can_draw};
+pub use text::{REGULAR, SEMIBOLD, can_draw};
 pub use wires::{Wire, WireKind};
 
 use crate::world::{Graph, INITIAL, Index, Item, Link, Name, Outcome, Plot, Refinement, Step};

@@ -10,7 +10,8 @@ use super::{Agenda, Deed, Grounding, Halt, Meter, Task};
 use crate::plan::{Domain, Literal, Term};
 
 pub struct Rules {
-    pub goal: Vec<Literal>,
+    /// Any one of these will do.
+    pub endings: Vec<Vec<Literal>>,
     /// `None` where every step is the player's.
     pub player: Option<u32>,
     /// The storyline's own steps outside any box: quests, scripted events, and what other characters do.
@@ -40,7 +41,7 @@ struct Builder<'a> {
 
 impl FreePlay {
     pub async fn new(domain: &Domain, grounding: &Grounding, rules: &Rules, meter: &Meter) -> Result<Self, Halt> {
-        let agenda = Agenda { goal: rules.goal.clone(), ..Agenda::default() };
+        let agenda = Agenda { goal: rules.endings.concat(), ..Agenda::default() };
         let base = Encoder::new(domain, grounding, &agenda);
         let mut builder =
             Builder { base, player: rules.player, stages: FxHashMap::default(), todo: Vec::new(), ways: 0 };
@@ -53,6 +54,9 @@ impl FreePlay {
         while let Some(deed) = builder.todo.pop() {
             builder.watch(deed);
             meter.spend(20).await?;
+        }
+        if rules.endings.len() > 1 {
+            builder.end_with_any(&rules.endings);
         }
         let mut task = builder.base.task;
         task.prune(if rules.only_what_matters { Concern::HelpAndHarm } else { Concern::All }, &[]);
@@ -138,6 +142,15 @@ impl Builder<'_> {
 
     fn push(&mut self, change: Change, event: Event, place: Option<Place>, is_automatic: bool) {
         self.base.task.operators.push(Operator { change, cost: 1, event, place, is_automatic });
+    }
+
+    fn end_with_any(&mut self, endings: &[Vec<Literal>]) {
+        let (playing, over) = (self.token(), self.base.flag());
+        for ending in endings {
+            let needs = ending.iter().filter_map(|goal| self.base.need(goal, &[])).chain([playing]).collect();
+            self.push(Change { needs, sets: flags(&[over]), clears: flags(&[playing]) }, Event::Note, None, true);
+        }
+        self.base.task.goal = flags(&[over]);
     }
 
     fn playing(&self, deed: &Deed) -> Change {

@@ -130,6 +130,16 @@ impl<'t> Relaxed<'t> {
         }
     }
 
+    /// How many operators of the last relaxed plan need what one of them clears.
+    pub fn harm_of(&self, operator: u32) -> usize {
+        let cleared =
+            self.task.operators[operator as usize].change.clears.iter().filter(|_| self.chosen[operator as usize]);
+        cleared
+            .flat_map(|&flag| self.needed_by.row(flag as usize))
+            .filter(|&&other| self.chosen[other as usize])
+            .count()
+    }
+
     /// The flags of the goal that nothing can set any more.
     pub fn out_of_reach(mut self, state: &FixedBitSet) -> Vec<usize> {
         self.explore(state, 0, 1);

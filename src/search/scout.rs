@@ -163,8 +163,12 @@ impl<'t> Scout<'t> {
                         .for_each(|q| q.push(Reverse((rank, turn, at as u32, step))));
                 }
             };
-            for number in task.open_to(state) {
-                self.relaxed.work += 24;
+            // Among equals, a step goes first if it spoils less of what the estimate counts on.
+            let mut open: Vec<(usize, u32)> =
+                task.open_to(state).map(|number| (self.relaxed.harm_of(number), number)).collect();
+            open.sort_by_key(|&(harm, _)| if weight.is_some() { usize::MAX - harm } else { harm });
+            self.relaxed.work += 24 * open.len();
+            for (_, number) in open {
                 offer(Move::Insert(number), task.operators[number as usize].cost, self.relaxed.chosen[number as usize]);
             }
             next.and_then(|next| next.skip).into_iter().for_each(|price| offer(Move::Skip, price, !can_take));

@@ -159,6 +159,9 @@ impl Display for Condition {
     }
 }
 
+/// Written after a type whose own name has the word "as" in it.
+const NO_ROLE: &str = "-";
+
 /// A typed slot, with the part it plays: `?p: person as agent`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Param {
@@ -183,14 +186,15 @@ impl FromStr for Param {
         if !is_variable(&name) {
             return Err(syntax(text, "a slot's name starts with `?`, as in `?who: person`"));
         }
-        Ok(Self { name, kind: valid_name(kind)?, role: role.map(valid_name).transpose()? })
+        Ok(Self { name, kind: valid_name(kind)?, role: role.map(valid_name).transpose()?.filter(|role| role != NO_ROLE) })
     }
 }
 
 impl Display for Param {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", self.name, self.kind)?;
-        self.role.iter().try_for_each(|role| write!(f, " as {role}"))
+        let is_ambiguous = self.kind.split(' ').any(|word| word == "as");
+        self.role.as_deref().or(is_ambiguous.then_some(NO_ROLE)).iter().try_for_each(|role| write!(f, " as {role}"))
     }
 }
 

@@ -26,7 +26,7 @@ pub use plot::{Bent, GOAL, INITIAL, Link, Ordering, Plot, Refinement, Step};
 pub use recipe_match::RecipeMatch;
 pub use references::did_you_mean;
 pub use requests::{Gadget, Origin, Profile, Request};
-pub use sentences::{capitalised, listed, words};
+pub use sentences::{capitalised, counted, listed, words};
 
 use serde::{Deserialize, Serialize};
 

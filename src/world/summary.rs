@@ -1,6 +1,6 @@
 //! Sums a gadget's frame up as the one action that storylines use.
 
-use super::{Action, Condition, Frame, GOAL, Gadget, Graph, Index, Name, Plot, Rule, World, words};
+use super::{Action, Condition, Frame, GOAL, Gadget, Graph, Index, Item, Kind, Name, Plot, Rule, World, words};
 
 impl Index<'_> {
     /// What playing a frame from end to end changes.
@@ -76,6 +76,17 @@ impl World {
                 *action = Action { params, actor, needs, gives, rules, ..action.clone() };
             }
             None => self.actions.push(summary),
+        }
+    }
+
+    /// Renames a gadget, and with it the object, the type and the action that are named after it.
+    pub fn rename_gadget(&mut self, old: &Name, new: &Name) {
+        let namesakes = [(Kind::Gadget, ""), (Kind::Object, ""), (Kind::Type, ""), (Kind::Action, "use-")];
+        for (kind, prefix) in namesakes {
+            let (item, name) = (Item::new(kind, format!("{prefix}{old}")), Name::from(format!("{prefix}{new}")));
+            if self.contains(&item) && !self.is_taken(kind, &name) {
+                self.rename(&item, &name);
+            }
         }
     }
 }

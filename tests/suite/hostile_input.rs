@@ -82,7 +82,7 @@ fn a_slot_in_place_of_an_action_is_a_wrong_name() {
 }
 
 /// Drops, doubles or swaps in a word, or more rarely any one character.
-fn mutated(text: &str, rng: &mut Rng) -> String {
+pub fn mutated(text: &str, rng: &mut Rng) -> String {
     let mut pieces: Vec<&str> = Vec::new();
     for piece in text.split_inclusive(|c: char| !c.is_alphanumeric() && c != '-' && c != '?') {
         let (word, mark) = piece.split_at(piece.floor_char_boundary(piece.len() - 1));
@@ -101,7 +101,7 @@ fn mutated(text: &str, rng: &mut Rng) -> String {
 }
 
 /// Runs the planners if the world's definitions allow it, and says whether they did.
-fn try_planning(world: &World) -> bool {
+pub fn try_planning(world: &World) -> bool {
     let is_usable = check::world(world).iter().all(|problem| problem.fault != Fault::Definition);
     let profile = world.profiles.first().cloned().unwrap_or(Profile { tidy: true, ..Profile::default() });
     for storyline in world.storylines.iter().filter(|_| is_usable) {
@@ -143,4 +143,13 @@ fn mutated_pddl_is_refused_with_its_place_or_planned_on() {
         }
     }
     assert!(planned >= 5, "only {planned} mutants reached the planners");
+}
+
+#[test]
+fn a_type_with_as_in_its_name_is_read_back_as_it_was_written() {
+    use questwright::world::Param;
+    for kind in ["as agent", "light as air"] {
+        let slot = Param::new("?x", kind);
+        assert_eq!(slot.to_string().parse(), Ok(slot));
+    }
 }

@@ -6,11 +6,13 @@ mod analogy;
 mod command_line;
 #[cfg(feature = "editor")]
 mod editor;
+mod fuzzing;
 mod gadget_keeping;
 mod gadget_library;
 mod gadget_repairs;
 mod hostile_input;
 mod layering;
+mod manual;
 mod papers;
 mod pddl;
 mod play;

@@ -209,8 +209,10 @@ impl Brush {
         }
         let scale = zoom.clamp(0.75, 2.0);
         if let Some((method, badge)) = card.badge.zip(card.badge_rect()).filter(|_| !card.is_model && look.is_none()) {
-            let badge = Align2::RIGHT_CENTER
-                .anchor_size(rect.right_top() - vec2(8.0 * zoom, 1.0), vec2(badge.width(), badge.height()) * scale);
+            let badge = Align2::RIGHT_CENTER.anchor_size(
+                rect.right_top() - vec2(8.0 * zoom, 12.0 * (1.0 - zoom).clamp(0.1, 0.4)),
+                vec2(badge.width(), badge.height()) * scale,
+            );
             self.painter.rect_filled(badge, 8.0 * scale, colours.of_method(method));
             self.painter.text(
                 badge.center(),

@@ -92,8 +92,10 @@ fn understood(index: &Index, slots: Option<&[Param]>, text: &str) -> Result<Cond
     }
     for (arg, kind) in condition.args.iter().zip(&wanted) {
         match index.type_of(arg, slots.unwrap_or_default()) {
-            Some(own) if !index.is_a(own, kind) => {
-                return Err(format!("`{arg}` is of type {own}, but {kind} is wanted there."));
+            Some(own) if !index.is_a(own, kind) && (is_variable(arg) || !index.is_a(kind, own)) => {
+                return Err(format!(
+                    "`{arg}` is of type {own}, but {kind} is wanted there. Change its type, or make {own} a kind of {kind}."
+                ));
             }
             None if kind == QUEST && !is_variable(arg) => return Err(format!("There is no quest called `{arg}`.")),
             _ => {}

@@ -42,7 +42,7 @@ pub fn end_of(ui: &mut Ui, cx: &mut Cx, canvas: &Item, is_start: bool) {
             let Some(recipe) = world.recipe(&canvas.name) else { return };
             hint(ui, &format!("These belong to “{}”, and hold for each of its recipes.", recipe.action));
             return edit_record!(cx, recipe.action, action, action_mut, |cx, action| {
-                super::vocabulary::needs_and_gives(ui, cx, action)
+                super::vocabulary::essentials(ui, cx, action, &[])
             });
         }
         (Kind::Frame, true) => Conditions::new("It assumes", "has(?user, ?ticket)").with_slots(&cast),
@@ -108,7 +108,7 @@ pub fn recipe(ui: &mut Ui, cx: &mut Cx, item: &Item) {
             let uses: Vec<_> =
                 storyline.plot.steps.iter().filter(|step| step.recipe.as_ref() == Some(&recipe.name)).collect();
             let Some(first) = uses.first() else { continue };
-            let detail = if uses.len() == 1 { "1 use".to_owned() } else { format!("{} uses", uses.len()) };
+            let detail = crate::world::counted(uses.len(), "use");
             let response = row(ui, false, Some(glyph(Icon::Route).weak()), &storyline.name, &detail)
                 .accessible_name(format!("{detail} in {}", storyline.name));
             cx.intents.extend(

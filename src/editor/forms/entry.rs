@@ -92,7 +92,7 @@ impl<'e> Entry<'e> {
             }
         }
         typing.error.iter().for_each(|error| drop(prose(ui, RichText::new(error).small().color(cx.colours.danger))));
-        if let Some(suggest) = self.suggest {
+        if let Some(suggest) = self.suggest.filter(|_| typing.error.is_none()) {
             let suggestions = suggest(&typing.text);
             typing.offers =
                 Some(ui.scope(|ui| offer(ui, cx, id, &mut typing.text, suggestions, wants_completion)).response.rect);

@@ -6,14 +6,13 @@ use std::str::FromStr;
 use eframe::egui::{Align, Label, Layout, RichText, TextEdit, Ui, vec2};
 
 use super::entry::Entry;
-use crate::editor::intent::Cx;
+use crate::editor::intent::{Cx, Intent};
 use crate::editor::kit::picker::{Choice, Picked, dropdown};
 use crate::editor::kit::theme::ROW;
 use crate::editor::kit::widgets::{Icon, flat, from_right, hint, icon_button, rest, section, text_field};
 use crate::world::drawing::Sort;
 use crate::world::{
-    Fields, Item, Kind, Line, Name, Param, QUEST, SyntaxError, THING, Type, Writing, capitalised, is_variable,
-    valid_name,
+    Fields, Item, Kind, Line, Name, Param, QUEST, SyntaxError, THING, Type, Writing, capitalised, valid_name,
 };
 
 pub fn labelled<R>(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
@@ -103,11 +102,15 @@ pub fn pick_type(ui: &mut Ui, cx: &mut Cx, name: &str, current: &str) -> Option<
         Picked::Existing(at) => options[at].clone(),
         Picked::New(typed) => valid_name(&typed).ok()?,
     };
-    if world.type_named(&picked).is_none() && picked != THING && picked != QUEST {
-        let kind = Type { name: picked.clone(), person: picked == basic[0], ..Type::default() };
+    ensure_type(cx, &picked);
+    Some(picked)
+}
+
+fn ensure_type(cx: &mut Cx, name: &Name) {
+    if cx.index.type_named(name).is_none() && name != THING && name != QUEST {
+        let kind = Type { name: name.clone(), person: name == "person", ..Type::default() };
         cx.edit(move |world| world.types.push(kind));
     }
-    Some(picked)
 }
 
 /// Who or what fills a slot of a type: one of `slots`, an object, or a new object.
@@ -118,21 +121,29 @@ pub fn pick_filler(ui: &mut Ui, cx: &mut Cx, name: &str, current: &str, kind: &N
     } else {
         Kind::Object
     }));
-    let options: Vec<&Name> =
-        all.filter(|name| index.type_of(name, slots).is_some_and(|own| index.is_a(own, kind))).collect();
-    let choices = || {
-        options.iter().map(|name| Choice::new(name.as_str(), index.type_of(name, slots).unwrap_or_default())).collect()
+    let fits = |name: &Name| index.type_of(name, slots).is_some_and(|own| index.is_a(own, kind));
+    let could_become = |name: &Name| index.object(name).is_some_and(|object| index.is_a(kind, &object.kind));
+    let options: Vec<&Name> = all.filter(|name| fits(name) || could_become(name)).collect();
+    let detail = |name: &Name| {
+        if fits(name) { index.type_of(name, slots).unwrap_or_default().to_owned() } else { format!("becomes {kind}") }
     };
+    let choices = || options.iter().map(|name| Choice::new(name.as_str(), detail(name))).collect();
     let creation = format!("New {kind}");
-    match dropdown(ui, name, current, choices, (kind != QUEST).then_some(creation.as_str()))? {
-        Picked::Existing(at) => Some(options[at].clone()),
-        Picked::New(typed) => {
-            let (name, kind) = (valid_name(&typed).ok().filter(|name| !is_variable(name))?, kind.clone());
-            let made = name.clone();
-            cx.edit(move |world| world.add_object(&made, kind));
-            Some(name)
-        }
+    let picked = match dropdown(ui, name, current, choices, (kind != QUEST).then_some(creation.as_str()))? {
+        Picked::Existing(at) => options[at].clone(),
+        Picked::New(typed) => match super::free_name(index.world, Kind::Object, &typed) {
+            Ok(name) => name,
+            Err(refusal) => {
+                cx.ask(Intent::Notice(refusal));
+                return None;
+            }
+        },
+    };
+    if !fits(&picked) {
+        let (name, kind) = (picked.clone(), kind.clone());
+        cx.edit(move |world| world.add_object(&name, kind));
     }
+    Some(picked)
 }
 
 /// A list of names, added to from a picker.
@@ -210,7 +221,7 @@ pub fn slots(ui: &mut Ui, cx: &mut Cx, title: &str, owner: &Item, list: &mut Vec
         if taken.contains(&slot.name) {
             Err(format!("There is a slot called {} already.", slot.name))
         } else {
-            Ok(slot.name)
+            Ok(slot)
         }
     };
     section(ui, title);
@@ -225,7 +236,7 @@ pub fn slots(ui: &mut Ui, cx: &mut Cx, title: &str, owner: &Item, list: &mut Vec
                     Entry::new(&format!("Slot {}", slot.name), &slot.name).code().show(&mut uis[0], cx, read)
                 {
                     let (owner, old) = (owner.clone(), slot.name.clone());
-                    cx.edit(move |world| world.rename_slot(&owner, &old, &new));
+                    cx.edit(move |world| world.rename_slot(&owner, &old, &new.name));
                 }
                 pick_type(&mut uis[1], cx, &format!("Type of {}", slot.name), &slot.kind)
                     .into_iter()
@@ -233,9 +244,13 @@ pub fn slots(ui: &mut Ui, cx: &mut Cx, title: &str, owner: &Item, list: &mut Vec
             });
         },
     );
-    if let Some(name) = Entry::new(&format!("Add to {title}"), "").code().placeholder("?name").show(ui, cx, read) {
-        let namesake = cx.index.type_named(&name[1..]).map_or(THING.into(), |kind| kind.name.clone());
-        list.push(Param::new(name, namesake));
+    if let Some(mut slot) =
+        Entry::new(&format!("Add to {title}"), "").code().placeholder("?who: person").show(ui, cx, read)
+    {
+        let namesake = cx.index.type_named(&slot.name[1..]).filter(|_| slot.kind == THING);
+        slot.kind = namesake.map_or(slot.kind, |kind| kind.name.clone());
+        ensure_type(cx, &slot.kind);
+        list.push(slot);
     }
 }
 
@@ -244,8 +259,7 @@ pub fn roles(ui: &mut Ui, cx: &mut Cx, slots: &mut [Param]) {
     for slot in slots {
         let read = |text: &str| {
             Some(text)
-                .filter(|text| !text.trim().is_empty())
-                .map(valid_name)
+                .filter(|text| !text.trim().is_empty()).map(|text| valid_name(&crate::world::loose(text)))
                 .transpose()
                 .map_err(|error| error.to_string())
         };

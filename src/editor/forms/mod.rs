@@ -20,7 +20,7 @@ pub use type_graph::spokes;
 
 use super::dialogs::Dialog;
 use super::intent::{Cx, Intent};
-use super::kit::widgets::{Icon, from_right, glyph, hint, rest};
+use super::kit::widgets::{Icon, callout, from_right, glyph, hint, prose, rest};
 use super::session::Session;
 use crate::world::{Item, Kind, Name, World, capitalised, is_variable, valid_name};
 
@@ -128,6 +128,11 @@ pub fn item(ui: &mut Ui, cx: &mut Cx, session: &mut Session, item: &Item) {
         .show(ui, cx, |typed| free_name(&session.document.world, item.kind, typed))
     {
         cx.ask(Intent::Rename(item.clone(), name));
+    }
+    for problem in session.problems.iter().filter(|problem| problem.item == *item && problem.steps.is_empty()).take(3) {
+        callout(ui, if problem.fault.is_error() { cx.colours.danger } else { cx.colours.warning }, |ui| {
+            prose(ui, problem.message.as_str())
+        });
     }
     let name = &item.name;
     match item.kind {

@@ -7,7 +7,7 @@ use super::fields::{extras, labelled, pick, pick_filler, titled_text, writing};
 use crate::editor::dialogs::{Dialog, Naming};
 use crate::editor::intent::{Cx, Intent};
 use crate::editor::kit::widgets::{Icon, flat, glyph, hint, row, section};
-use crate::world::{Call, Item, Kind, Name, Quest, capitalised, words};
+use crate::world::{Call, Item, Kind, Name, Quest, capitalised, counted, words};
 
 pub fn recipes_of(ui: &mut Ui, cx: &mut Cx, action: &Name) {
     section(ui, "Recipes: the ways to do it");
@@ -17,7 +17,7 @@ pub fn recipes_of(ui: &mut Ui, cx: &mut Cx, action: &Name) {
             false,
             Some(glyph(Icon::ScrollText).weak()),
             &recipe.name,
-            &format!("{} steps", recipe.plot.steps.len()),
+            &counted(recipe.plot.steps.len(), "step"),
         );
         cx.intents.extend(
             response

@@ -64,7 +64,7 @@ pub fn ticking(ui: &mut Ui, cx: &mut Cx, session: &mut Session, storyline: &Stor
     hint(
         ui,
         if world.quests.is_empty() {
-            "None yet. Select some steps, and make a recipe from them."
+            "None yet. Press + beside Quests to cast a task, or select some steps and make a recipe from them."
         } else {
             "Tick the ones that this player gets, then press Adapt storyline."
         },

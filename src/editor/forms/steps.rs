@@ -207,9 +207,7 @@ fn step(ui: &mut Ui, cx: &mut Cx, sheet: &mut Sheet, card: &Card, step: &mut Ste
         recipes_of(ui, cx, &step.call.name);
     } else if step.bent.is_none() {
         edit_record!(cx, step.call.name, action, action_mut, |cx, action| {
-            vocabulary::needs_and_gives(ui, cx, action);
-            vocabulary::sentence(ui, cx, action);
-            vocabulary::actor(ui, cx, action);
+            vocabulary::essentials(ui, cx, action, &cx.index.slots(&sheet.item));
         });
         let response = flat(ui, Icon::Zap, "Edit the action")
             .on_hover_text("Needs and effects belong to the action, so all of its steps share them.");

@@ -35,23 +35,25 @@ pub fn object(ui: &mut Ui, cx: &mut Cx, object: &mut Object) {
     extras(ui, cx, &mut object.note, &mut object.fields);
 }
 
-/// What an action needs and gives. A slot that is typed there becomes one of the action's.
-pub fn needs_and_gives(ui: &mut Ui, cx: &mut Cx, action: &mut Action) {
-    let new = Conditions::new("Needs", "has(hero, key)").with_slots(&action.params).show(ui, cx, &mut action.needs);
-    action.params.extend(new);
-    let new = Conditions::new("Gives", "not locked(door)").with_slots(&action.params).show(ui, cx, &mut action.gives);
-    action.params.extend(new);
+/// An action's slots, then those of the drawing that it is being edited in.
+fn in_scope(action: &Action, drawing: &[Param]) -> Vec<Param> {
+    let others = drawing.iter().filter(|slot| action.params.iter().all(|param| param.name != slot.name));
+    action.params.iter().chain(others).cloned().collect()
 }
 
-pub fn sentence(ui: &mut Ui, cx: &mut Cx, action: &mut Action) {
+/// What an action needs and gives, its sentence and its actor. A slot that is used there becomes one of the action's.
+pub fn essentials(ui: &mut Ui, cx: &mut Cx, action: &mut Action, drawing: &[Param]) {
+    let (before, mut slots) = (action.clone(), in_scope(action, drawing));
+    slots.extend(Conditions::new("Needs", "has(hero, key)").with_slots(&slots).show(ui, cx, &mut action.needs));
+    slots.extend(Conditions::new("Gives", "not locked(door)").with_slots(&slots).show(ui, cx, &mut action.gives));
     titled_text(ui, cx, "Sentence", &slot_advice(&action.params), &mut action.text);
-}
-
-pub fn actor(ui: &mut Ui, cx: &Cx, action: &mut Action) {
-    let candidates = || action.params.iter().map(|param| param.name.clone()).chain(names(cx, Kind::Object)).collect();
+    let candidates = || slots.iter().map(|slot| slot.name.clone()).chain(names(cx, Kind::Object)).collect();
     labelled(ui, "Done by", |ui| {
         pick_optional(ui, "Done by", "No one: it just happens", &mut action.actor, candidates)
     });
+    if *action != before {
+        action.adopt_slots(&slots);
+    }
 }
 
 fn analogy_fields(
@@ -68,10 +70,8 @@ fn analogy_fields(
 }
 
 pub fn action(ui: &mut Ui, cx: &mut Cx, action: &mut Action) {
-    sentence(ui, cx, action);
     slots(ui, cx, "Slots", &Item::new(Kind::Action, action.name.clone()), &mut action.params, &[]);
-    actor(ui, cx, action);
-    needs_and_gives(ui, cx, action);
+    essentials(ui, cx, action, &[]);
     phrases(ui, cx, "Rules", "?from != ?to", &mut action.rules);
     section(ui, "How planners use it");
     switch(ui, &mut action.is_abstract, "It happens by a recipe", "It is a task or a quest, made of other steps.");

@@ -35,7 +35,6 @@ pub fn install(context: &Context) {
     let faces = [
         ("regular", layout::REGULAR, FontFamily::Proportional),
         ("bold", layout::SEMIBOLD, bold(0.0).family),
-        ("mono", layout::MONO, FontFamily::Monospace),
         ("icons", lucide_icons::LUCIDE_FONT_BYTES, icons(0.0).family),
     ];
     for (name, bytes, family) in faces {

@@ -123,7 +123,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, sheet: &mut Sheet, snaps: bool) {
                 (None, None) => {
                     world.order(canvas, &from.card, &to.card, is_closure && canvas.kind == Kind::Frame).map(|()| None)
                 }
-                _ => world.connect(canvas, &from, &to).map(|()| None),
+                _ => world.connect_or_teach(canvas, &from, &to).map(|()| None),
             }));
         }
         Some(Event::DroppedWire(held, at)) => offer_steps(cx, sheet, at, Some(held)),

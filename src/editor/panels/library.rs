@@ -36,7 +36,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, session: &mut Session) {
                 && (kind != Kind::Frame || world.gadget(name).is_none())
         });
         let is_open = !filter.is_empty()
-            || ui.data(|data| data.get_temp(fold(kind))).unwrap_or(names.len() <= SHORT_LIST || kind <= Kind::Quest);
+            || ui.data_mut(|data| *data.get_temp_mut_or(fold(kind), names.len() <= SHORT_LIST || kind <= Kind::Quest));
         lines.extend((filter.is_empty() && kind != Kind::Gadget || !names.is_empty()).then_some(Line::Heading(
             kind,
             names.len(),
@@ -44,7 +44,8 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, session: &mut Session) {
         )));
         lines.extend(names.into_iter().filter(|_| is_open).map(|name| Line::Item(kind, name)));
     }
-    let current = session.inspected.as_ref().or(session.sheet().map(|sheet| &sheet.item));
+    let has_selection = session.sheet().is_some_and(|sheet| !sheet.canvas.selection.is_empty());
+    let current = session.inspected.as_ref().filter(|_| !has_selection).or(session.sheet().map(|sheet| &sheet.item));
     let faulty: rustc_hash::FxHashSet<&Item> =
         session.problems.iter().filter(|problem| problem.fault.is_error()).map(|problem| &problem.item).collect();
     ui.spacing_mut().item_spacing = [0.0, 0.0].into();

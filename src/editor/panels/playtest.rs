@@ -42,7 +42,7 @@ pub fn controls(ui: &mut Ui, cx: &mut Cx, play: &mut Play) {
 
 fn list(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
     hint(ui, title);
-    ScrollArea::vertical().id_salt(title).auto_shrink(false).show(ui, contents);
+    ScrollArea::vertical().id_salt(title).auto_shrink(false).show(ui, |ui| ui.vertical(contents));
 }
 
 fn happened(ui: &mut Ui, cx: &mut Cx, index: &Index, step: &Step, changes: &[Condition]) {

@@ -35,13 +35,14 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, problems: &[Problem]) {
 }
 
 fn one(ui: &mut Ui, cx: &mut Cx, problem: &Problem) {
+    let text = if problem.steps.is_empty() && !problem.item.name.is_empty() {
+        format!("{}: {}", problem.item.name, problem.message)
+    } else {
+        problem.message.clone()
+    };
     let place =
         if problem.item.name.is_empty() { "the world's start".to_owned() } else { format!("the {}", problem.item) };
-    if ui
-        .add(Label::new(&problem.message).wrap().sense(Sense::click()))
-        .on_hover_text(format!("Go to it, in {place}"))
-        .clicked()
-    {
+    if ui.add(Label::new(text).wrap().sense(Sense::click())).on_hover_text(format!("Go to it, in {place}")).clicked() {
         cx.ask(problem.steps.first().map_or(Intent::Open(problem.item.clone()), |step| {
             Intent::Reveal(Some(problem.item.clone()), step.clone())
         }));

@@ -22,7 +22,8 @@ pub fn tally(changes: &[Change]) -> String {
     };
     let counts =
         [ChangeKind::Kept, ChangeKind::Rewired, ChangeKind::Added, ChangeKind::Removed].into_iter().filter_map(count);
-    counts.map(|(count, word)| format!("{count} {word}")).collect::<Vec<_>>().join(", ")
+    let counts: Vec<String> = counts.map(|(count, word)| format!("{count} {word}")).collect();
+    if counts.is_empty() { "No steps".to_owned() } else { counts.join(", ") }
 }
 
 pub fn change_line(cx: &Cx, change: &Change) -> RichText {
@@ -179,6 +180,9 @@ fn failure(ui: &mut Ui, cx: &mut Cx, review: &Review, failure: &Failure) {
     callout(ui, colour, |ui| prose(ui, failure.message.as_str()));
     if failure.missing.iter().any(|missing| missing.is_ground() && missing.completed_quest().is_none()) {
         invention_offer(ui, cx, review);
+    }
+    if !failure.missing.is_empty() && flat(ui, Icon::Globe, "Edit what is true at the start").clicked() {
+        cx.ask(Intent::Open(crate::world::Item::new(Kind::Storyline, "")));
     }
     if let Some(place) =
         failure.place.as_ref().filter(|place| flat(ui, Icon::ArrowRight, &format!("Go to the {place}")).clicked())

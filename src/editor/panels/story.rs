@@ -64,16 +64,25 @@ fn column(ui: &mut Ui, cx: &mut Cx, salt: usize, lines: &[Line]) {
     });
 }
 
-pub fn show(ui: &mut Ui, cx: &mut Cx, Subject { world, outcome }: &Subject) {
+pub fn show(ui: &mut Ui, cx: &mut Cx, Subject { world, outcome }: &Subject, shows_changes: bool) {
     let known = ui.data(|data| data.get_temp::<Told>(Id::NULL)).filter(|(told, _)| Arc::ptr_eq(told, outcome));
     let (_, columns) = known.unwrap_or_else(|| {
-        let index = Index::new(world);
-        let has_before =
-            outcome.kind == OutcomeKind::Storyline && !outcome.start.steps.is_empty() && !outcome.trace.is_empty();
+        let (index, unchanged) = (Index::new(world), Outcome::default());
+        let has_before = shows_changes
+            && outcome.kind == OutcomeKind::Storyline
+            && !outcome.start.steps.is_empty()
+            && !outcome.trace.is_empty();
         let before =
             has_before.then(|| lines(&index, &Outcome { plot: outcome.start.clone(), ..Outcome::default() }, outcome));
-        let told: Told =
-            (outcome.clone(), Arc::new(before.into_iter().chain([lines(&index, outcome, outcome)]).collect()));
+        let told: Told = (
+            outcome.clone(),
+            Arc::new(
+                before
+                    .into_iter()
+                    .chain([lines(&index, outcome, if shows_changes { outcome } else { &unchanged })])
+                    .collect(),
+            ),
+        );
         ui.data_mut(|data| data.insert_temp(Id::NULL, told.clone()));
         told
     });

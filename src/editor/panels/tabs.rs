@@ -5,7 +5,7 @@ use eframe::egui::{Button, RichText, Ui};
 use super::{playtest, problems, stepper, story};
 use crate::editor::intent::Cx;
 use crate::editor::kit::widgets::empty;
-use crate::editor::session::{Session, Tab};
+use crate::editor::session::{Session, Stage, Tab};
 
 pub fn show(ui: &mut Ui, cx: &mut Cx, session: &mut Session) {
     ui.set_min_height(ui.available_height());
@@ -36,7 +36,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, session: &mut Session) {
         (Tab::Problems, _) => problems::show(ui, cx, &session.problems),
         (_, None) => empty(ui, "Open a storyline, a recipe or a usage frame to see it here."),
         (Tab::Steps, Some(subject)) => stepper::show(ui, cx, session, &subject),
-        (Tab::Story, Some(subject)) => story::show(ui, cx, &subject),
+        (Tab::Story, Some(subject)) => story::show(ui, cx, &subject, session.stage == Stage::Review),
         (Tab::Play, _) => session.play.iter_mut().for_each(|play| playtest::show(ui, cx, play)),
     }
 }

@@ -171,6 +171,7 @@ impl Session {
         let is_checked = self.checked.as_ref().is_some_and(|checked| Arc::ptr_eq(checked, &self.document.world));
         !is_checked
             || self.checking.is_some()
+            || self.stage == Stage::Drawing && self.sheet().is_some_and(Sheet::is_busy)
             || self.running.is_some()
             || self.preview.is_busy()
             || self.play.as_ref().is_some_and(Play::is_busy)
@@ -198,7 +199,7 @@ impl Session {
         }
         error = self.collect_plans().or(error);
         if let Some(sheet) = self.sheets.get_mut(self.front).filter(|_| self.stage == Stage::Drawing) {
-            sheet.refresh(&world, index, &self.problems);
+            sheet.refresh(context, &world, index, &self.problems);
         }
         self.review.iter_mut().filter(|_| self.stage == Stage::Review).for_each(|review| review.refresh(context));
         if self.tab == Tab::Play

@@ -68,6 +68,8 @@ impl Review {
             marks,
         };
         review.choose(0);
+        // A planner's thread makes the review, so the first picture is drawn there.
+        review.redraw();
         review
     }
 
@@ -117,6 +119,11 @@ impl Review {
         self.playing
             .into_iter()
             .for_each(|since| context.request_repaint_after_secs((since + SECONDS_A_STEP - now) as f32));
+        self.redraw();
+        self.canvas.marks.clone_from(&self.marks);
+    }
+
+    fn redraw(&mut self) {
         let Some(subject) = self.proposal().map(|proposal| proposal.subject.clone()) else { return };
         if self.shown.is_none_or(|(chosen, _)| chosen != self.chosen) {
             self.canvas.set_scene(scene_of(&subject));
@@ -125,7 +132,6 @@ impl Review {
         if self.shown.replace((self.chosen, self.position)) != self.shown {
             self.replay(&subject);
         }
-        self.canvas.marks.clone_from(&self.marks);
     }
 
     fn replay(&mut self, Subject { outcome, .. }: &Subject) {

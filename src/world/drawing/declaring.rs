@@ -1,8 +1,8 @@
 //! Creates what a typed condition mentions, and renames slots.
 
 use crate::world::{
-    Condition, Index, Item, Kind, Name, Object, Param, Predicate, QUEST, QUEST_COMPLETE, Rule, Spatial, THING, Type,
-    World, is_variable, loose,
+    Action, Condition, Index, Item, Kind, Name, Object, Param, Predicate, QUEST, QUEST_COMPLETE, Rule, Spatial, THING,
+    Type, World, is_variable, loose,
 };
 
 /// The kinds of object that every story has.
@@ -43,6 +43,21 @@ impl Index<'_> {
     }
 }
 
+impl Action {
+    /// Takes as its own each of these slots that its conditions, its sentence or its actor mention.
+    pub fn adopt_slots(&mut self, slots: &[Param]) {
+        for slot in slots {
+            let is_mentioned =
+                self.needs.iter().chain(&self.gives).any(|condition| condition.args.contains(&slot.name))
+                    || self.actor.as_ref() == Some(&slot.name)
+                    || self.text.contains(&format!("{{{}}}", &slot.name[1..]));
+            if is_mentioned && self.params.iter().all(|param| param.name != slot.name) {
+                self.params.push(slot.clone());
+            }
+        }
+    }
+}
+
 impl World {
     pub fn type_for(&mut self, sort: Sort) -> Name {
         let name = ["person", "item", "place"][sort as usize];
@@ -54,9 +69,11 @@ impl World {
         self.types.push_mut(kind).name.clone()
     }
 
-    /// The first character that is made is the player.
+    /// The first character that is made is the player. An object that exists with a wider type takes this one.
     pub fn add_object(&mut self, name: &Name, kind: Name) {
-        if !self.is_taken(Kind::Object, name) {
+        if self.object(name).is_some_and(|object| Index::new(self).is_a(&kind, &object.kind)) {
+            self.object_mut(name).into_iter().for_each(|object| object.kind.clone_from(&kind));
+        } else if !self.is_taken(Kind::Object, name) {
             let index = Index::new(self);
             let player = index.is_person(&kind) && self.objects.iter().all(|other| !index.is_person(&other.kind));
             self.objects.push(Object { name: name.clone(), kind, player, ..Object::default() });

@@ -27,12 +27,10 @@ impl World {
             }
             Kind::Quest => {
                 let action = task.unwrap_or_else(|| self.new_task(&name));
-                let args = self
-                    .action(&action)
-                    .into_iter()
-                    .flat_map(|action| &action.params)
-                    .map(|param| param.name.clone())
-                    .collect();
+                let actor = self.action(&action).and_then(|action| action.actor.as_ref());
+                let filler =
+                    |param: &Param| self.player().filter(|_| actor == Some(&param.name)).unwrap_or(&param.name).clone();
+                let args = self.action(&action).into_iter().flat_map(|action| &action.params).map(filler).collect();
                 self.quests.push(Quest { name, call: Call { name: action, args }, ..Quest::default() });
             }
             Kind::Frame | Kind::Gadget => {

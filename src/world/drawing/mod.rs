@@ -59,5 +59,5 @@ impl Index<'_> {
 
 /// `?name`, numbered if that is taken.
 fn fresh_slot(name: &str, taken: &[Param]) -> Name {
-    super::fresh_name(&format!("?{}", name.trim_start_matches('?')), |name| taken.iter().any(|slot| slot.name == name))
+    super::fresh_name(&format!("?{}", name.trim_start_matches('?').replace([':', '='], "-")), |name| taken.iter().any(|slot| slot.name == name))
 }

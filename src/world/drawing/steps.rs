@@ -69,13 +69,18 @@ impl World {
             Newcomer::NewAction(text) => {
                 let name = valid_name(&loose(&text.replace(['(', ')', ',', '{', '}', '?'], " ")))
                     .map_err(|error| error.to_string())?;
-                let actor = self.player().filter(|_| canvas.kind != Kind::Frame).cloned();
-                let action = Action {
+                let slots = Index::new(self).slots(canvas);
+                let subject = slots.iter().find(|slot| text.trim().starts_with(&format!("{{{}}}", &slot.name[1..])));
+                let actor =
+                    subject.map(|slot| &slot.name).or(self.player().filter(|_| canvas.kind != Kind::Frame)).cloned();
+                let mut action = Action {
                     name: self.fresh_name(Kind::Action, &name),
                     actor,
+                    scripted: canvas.kind == Kind::Frame,
                     text: text.trim().to_owned(),
                     ..Action::default()
                 };
+                action.adopt_slots(&slots);
                 (Call { name: self.actions.push_mut(action).name.clone(), args: Vec::new() }, None)
             }
         };
@@ -126,16 +131,7 @@ impl World {
             return self.order(canvas, before, after, false).map(|()| id.clone());
         };
         if matches!(newcomer, Newcomer::NewAction(_)) {
-            let mut params = Index::new(self).open_slots(canvas);
-            params.retain(|slot| condition.args.contains(&slot.name));
-            self.drawing(canvas)?
-                .step_mut(&id)
-                .into_iter()
-                .for_each(|step| step.call.args = params.iter().map(|slot| slot.name.clone()).collect());
-            if let Some(action) = self.actions.last_mut() {
-                action.params = params;
-                (if is_giver { &mut action.gives } else { &mut action.needs }).push(condition.clone());
-            }
+            self.teach(canvas, &id, condition, is_giver);
         } else if let Some(step) = self.plot(canvas).and_then(|plot| plot.step(&id)).filter(|step| step.quest.is_none())
         {
             // The wire knows better than the first guess at the cast.
@@ -146,6 +142,44 @@ impl World {
         }
         let new = End { card: id.clone(), condition: None };
         if is_giver { self.connect(canvas, &new, held) } else { self.connect(canvas, held, &new) }.map(|()| id)
+    }
+
+    /// Gives a step's action a further effect or need, said in the drawing's terms. No other step may do that action.
+    pub(super) fn teach(&mut self, canvas: &Item, id: &Name, condition: &Condition, is_effect: bool) -> Option<()> {
+        let slots = Index::new(self).open_slots(canvas);
+        let mut call = self.plot(canvas)?.step(id)?.call.clone();
+        let action = self.action_mut(&call.name)?;
+        let own = condition.map_args(|arg| {
+            match (call.args.iter().position(|other| other == arg), slots.iter().find(|slot| slot.name == *arg)) {
+                (Some(at), _) if at < action.params.len() => action.params[at].name.clone(),
+                (None, Some(slot)) => {
+                    call.args.push(arg.clone());
+                    action.params.push_mut(Param::new(fresh_slot(arg, &action.params), slot.kind.clone())).name.clone()
+                }
+                _ => arg.clone(),
+            }
+        });
+        (if is_effect { &mut action.gives } else { &mut action.needs }).push(own);
+        self.plot_mut(canvas)?.step_mut(id)?.call = call;
+        Some(())
+    }
+
+    /// Links two cards. A step that has no use for the effect comes to need it, if that changes no other step.
+    pub fn connect_or_teach(&mut self, canvas: &Item, from: &End, to: &End) -> Result<(), Refusal> {
+        let Err(refusal) = self.connect(canvas, from, to) else { return Ok(()) };
+        let step =
+            self.plot(canvas).and_then(|plot| plot.step(&to.card)).filter(|step| !Index::new(self).is_abstract(step));
+        let uses = |step: &&Step| {
+            self.uses_of(&Item::new(Kind::Action, step.call.name.clone())).iter().map(|(_, count)| count).sum::<usize>()
+        };
+        let (Some(effect), None, Some(1)) = (&from.condition, &to.condition, step.as_ref().map(uses)) else {
+            return Err(refusal);
+        };
+        let mut taught = self.clone();
+        taught.teach(canvas, &to.card, effect, false);
+        taught.connect(canvas, from, to)?;
+        *self = taught;
+        Ok(())
     }
 
     pub fn set_argument(&mut self, canvas: &Item, id: &Name, at: usize, filler: &Name) -> Result<(), Refusal> {

@@ -46,15 +46,15 @@ fn a_usage_frame_is_drawn_and_a_gadget_is_generated_from_it() {
     user.fill("New type", "sorrow").fill("Attributes", "heavy, spreading, felt");
     user.fill("New character or thing", "grief").fill("Type", "sorrow");
     user.fill("New usage frame", "mop").fill("Add to Cast", "puddle");
-    user.add_step(0.2, 0.1, "{user} grips the mop").fill("Add to Gives", "grips(?user, ?mop)").fill("Done by", "?user");
-    user.drag_between(user.place_of("[user] grips the mop gives [user] grips [mop]"), user.spot(0.5, 0.15))
-        .enter("The mop soaks up {puddle}");
-    user.fill("Add to Gives", "soaked up(?puddle)").fill("Done by", "?mop");
-    user.drag("The mop soaks up [puddle] gives [puddle] is soaked up", "Card: Purpose").expect_no_problems();
+    user.add_step(0.2, 0.1, "{user} grips {mop}").fill("Add to Gives", "grips(?user, ?mop)");
+    user.drag_between(user.place_of("[user] grips [mop] gives [user] grips [mop]"), user.spot(0.5, 0.15))
+        .enter("{mop} soaks up {puddle}");
+    user.fill("Add to Gives", "soaked up(?puddle)");
+    user.drag("[mop] soaks up [puddle] gives [puddle] is soaked up", "Card: Purpose").expect_no_problems();
     user.click("Generate gadget")
         .fill("Add to The gadget must bring about", "soaked up(grief)")
         .click("Generate gadget");
-    user.expect("puddle → sorrow").expect("Card: The mop soaks up the grief").click("Keep gadget").expect_no_problems();
+    user.expect("puddle → sorrow").expect("mop soaks up the grief").click("Keep gadget").expect_no_problems();
     assert_eq!(user.world().gadgets[0].prototypes, ["mop"]);
 }
 
@@ -152,22 +152,22 @@ fn two_quests_share_one_recipe_follow_its_edits_and_are_cut_apart() {
 
     user.click("recipe: fetch")
         .expect("2 uses in main")
-        .add_step(0.3, 0.1, "Admire {what}")
+        .add_step(0.3, 0.1, "Admire {herb}")
         .fill("Add to Needs", "carries(hero, ?herb)");
     user.click("It matters in itself").click("Auto-link").click("Tab: main").expect_no_problems();
     let admirers = |user: &User| {
-        sorted(user.plot().steps.iter().filter(|step| step.call.name == "admire-what").map(|step| &step.call))
+        sorted(user.plot().steps.iter().filter(|step| step.call.name == "admire-herb").map(|step| &step.call))
     };
-    assert_eq!(admirers(&user), ["admire-what(herb)", "admire-what(iron)"]);
+    assert_eq!(admirers(&user), ["admire-herb(herb)", "admire-herb(iron)"]);
 
     user.click("Zoom to fit").click("Card: Fetch").send(Event::Cut).expect_no_problems();
     assert_eq!(
         (sorted(user.plot().quests()), admirers(&user)),
-        (texts(["homecoming", "ore"]), texts(["admire-what(iron)"]))
+        (texts(["homecoming", "ore"]), texts(["admire-herb(iron)"]))
     );
     let clipping = user.clipboard.clone();
     user.press(Modifiers::COMMAND, Key::N).click("Discard changes").send(Event::Paste(clipping)).expect_no_problems();
-    assert_eq!((sorted(user.plot().quests()), admirers(&user)), (texts(["fetch"]), texts(["admire-what(herb)"])));
+    assert_eq!((sorted(user.plot().quests()), admirers(&user)), (texts(["fetch"]), texts(["admire-herb(herb)"])));
 }
 
 #[test]
@@ -230,4 +230,26 @@ fn a_box_folds_and_a_steps_purpose_is_shown() {
     user.expect("That the hero has the witch's shoes is needed by “The hero shows the witch's shoes to the king”.");
     user.click("Card: Rescue Quest").press(Modifiers::NONE, Key::C);
     assert!(user.sees("Card: Rescue Quest") && !user.sees("Card: The hero kills the dragon"));
+}
+
+#[test]
+fn a_wire_dropped_on_a_step_gives_it_the_need_unless_other_steps_share_its_action() {
+    let home = home();
+    let mut user = User::choosing(home.path(), "New empty world");
+    key_door_and_treasure(&mut user);
+    user.drag("Take the key gives the hero has the key", "Card: Take the treasure").expect_no_problems();
+    assert_eq!(texts(&user.world().action("take-the-treasure").unwrap().needs), ["open(door)", "has(hero, key)"]);
+    user.add_step(0.3, 0.9, "Take the key").press(Modifiers::NONE, Key::F);
+    user.drag("Unlock the door gives the door is open", "Card: Take the key")
+        .expect("has no need that the door is open");
+}
+
+#[test]
+fn a_bare_thing_becomes_what_a_slot_asks_for() {
+    let home = home();
+    let mut user = User::choosing(home.path(), "New world with everyday verbs");
+    user.click("Card: Start").fill("Add to True at the start", "at(keeper, village)");
+    user.add_step(0.5, 0.2, "talks to").fill("To", "keeper");
+    assert_eq!(user.world().object("keeper").unwrap().kind, "person");
+    assert_eq!(texts(user.plot().steps.iter().map(|step| &step.call)), ["talk(hero, keeper, village)"]);
 }
