@@ -11,8 +11,10 @@ use super::intent::{Destination, Purpose};
 use super::session::{Autosaver, Document, Session};
 use crate::samples;
 use crate::store::{self, Autosave, WorldFile};
-use crate::world::{Storyline, World, loose};
+use crate::world::{Storyline, World, capitalised, loose, words};
 
+/// A world with this title takes its file's name when it is saved.
+const UNTITLED: &str = "Untitled";
 pub const RECOVERY: &str = "recovery";
 
 /// A new world gets an id of its own, by which Twine knows its stories.
@@ -46,7 +48,7 @@ impl Editor {
             }
             Destination::Empty => {
                 let storylines = vec![Storyline { name: "main".into(), ..Storyline::default() }];
-                Some((new(World { title: "Untitled".to_owned(), storylines, ..World::default() }), None))
+                Some((new(World { title: UNTITLED.to_owned(), storylines, ..World::default() }), None))
             }
             Destination::Starter => Some((new(samples::starter()), None)),
             Destination::Sample(at) | Destination::Tour(at) => Some((samples::ALL[at].world(), None)),
@@ -84,6 +86,10 @@ impl Editor {
             return self.ask_for_path(context, Purpose::SaveAs(next));
         };
         let path = file.path.clone();
+        if let Some(stem) = path.file_stem().filter(|_| session.document.world.title == UNTITLED) {
+            let title = capitalised(&words(&stem.to_string_lossy()));
+            session.document.commit(World { title, ..World::clone(&session.document.world) }, None);
+        }
         let saved = session.document.save(file);
         session.has_changed_on_disk = matches!(saved, Err(store::Error::ChangedOnDisk(_)));
         self.alarm = saved.as_ref().err().map(|error| format!("Your work is not saved. {error}"));

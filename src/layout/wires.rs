@@ -181,6 +181,13 @@ impl Scene {
         let mut solid = Grid::default();
         for card in &self.cards {
             let title = Rect::at(card.rect.min, super::CARD_WIDTH * 0.8, card.heading_height());
+            if card.kind == CardKind::Box && !card.gives.is_empty() {
+                let first = card.outlet(Some(0)).moved(Point::new(-super::CARD_WIDTH, -8.0));
+                solid.insert(Rect {
+                    min: first,
+                    max: card.outlet(Some(card.gives.len() - 1)).moved(Point::new(-14.0, 4.0)),
+                });
+            }
             solid.insert(if card.kind == CardKind::Box { title.grown(-8.0) } else { card.rect.grown(4.0) });
         }
         let mut tracks = FxHashMap::<i32, Vec<(f32, f32)>>::default();

@@ -186,7 +186,11 @@ impl FromStr for Param {
         if !is_variable(&name) {
             return Err(syntax(text, "a slot's name starts with `?`, as in `?who: person`"));
         }
-        Ok(Self { name, kind: valid_name(kind)?, role: role.map(valid_name).transpose()?.filter(|role| role != NO_ROLE) })
+        Ok(Self {
+            name,
+            kind: valid_name(kind)?,
+            role: role.map(valid_name).transpose()?.filter(|role| role != NO_ROLE),
+        })
     }
 }
 
@@ -260,7 +264,11 @@ impl FromStr for Spatial {
     type Err = SyntaxError;
 
     fn from_str(text: &str) -> Result<Self, SyntaxError> {
-        let (call, by) = text.rsplit_once(" by ").map_or((text, None), |(call, by)| (call, Some(by)));
+        let (call, by) = text.split_at(text.rfind(')').map_or(text.len(), |at| at + 1));
+        let by = Some(by.trim()).filter(|by| !by.is_empty()).map(|by| {
+            by.strip_prefix("by ").ok_or_else(|| syntax(text, "only `by` and a slot may follow the bracket"))
+        });
+        let by = by.transpose()?;
         let call: Call = call.parse()?;
         let &(kind, word, arity) = SpatialKind::ALL
             .iter()

@@ -210,7 +210,7 @@ fn can_mean(mentioned: Kind, kind: Kind) -> bool {
     mentioned == kind || (mentioned, kind) == (Kind::Object, Kind::Quest)
 }
 
-fn replace_word(text: &mut String, old: &str, new: &str) {
+pub(super) fn replace_word(text: &mut String, old: &str, new: &str) {
     let is_edge =
         |letter: Option<char>| letter.is_none_or(|letter| !letter.is_alphanumeric() && !"{}?".contains(letter));
     let found: Vec<usize> = text.match_indices(old).map(|(at, _)| at).collect();
@@ -248,6 +248,10 @@ impl World {
             }
         });
         users.into_iter().collect()
+    }
+
+    pub fn count_uses(&self, kind: Kind, name: &Name) -> usize {
+        self.uses_of(&Item::new(kind, name.clone())).iter().map(|(_, count)| count).sum()
     }
 
     /// Renames an item wherever it is mentioned, in sentences too. The caller sees that the new name is free.

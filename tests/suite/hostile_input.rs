@@ -153,3 +153,9 @@ fn a_type_with_as_in_its_name_is_read_back_as_it_was_written() {
         assert_eq!(slot.to_string().parse(), Ok(slot));
     }
 }
+
+#[test]
+fn a_signatures_slot_may_have_the_word_by_in_its_name() {
+    let signature: questwright::world::Spatial = "connect(?passer by, ?x) by ?passer by".parse().unwrap();
+    assert_eq!((signature.args[0].as_str(), signature.by.as_deref()), ("?passer by", Some("?passer by")));
+}

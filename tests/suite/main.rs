@@ -3,6 +3,7 @@
 mod adaptation;
 mod adaptation_failures;
 mod analogy;
+mod campaign;
 mod command_line;
 #[cfg(feature = "editor")]
 mod editor;

@@ -360,3 +360,24 @@ fn faults_in_a_plan_are_named_and_placed() {
     let network = problem("(:htn :tasks (light hall))");
     refused((&domain(HOUSE), &network, Some("(light hall)")), Part::Plan, "task network", "");
 }
+
+#[test]
+fn tasks_that_lead_round_to_each_other_are_decomposed_by_their_methods() {
+    let domain = domain(
+        "(:types room) (:predicates (in ?r - room) (door ?a ?b - room) (lit ?r - room))
+         (:task wander :parameters ()) (:task pause :parameters ())
+         (:method on :parameters (?a ?b - room) :task (wander) :ordered-subtasks (and (walk ?a ?b) (pause)))
+         (:method done :task (wander) :ordered-subtasks (and))
+         (:method light-up :parameters (?r - room) :task (pause) :ordered-subtasks (and (light ?r) (wander)))
+         (:action walk :parameters (?a ?b - room) :precondition (and (in ?a) (door ?a ?b)) :effect (and (in ?b) (not (in ?a))))
+         (:action light :parameters (?r - room) :precondition (in ?r) :effect (lit ?r))",
+    );
+    let problem = "(define (problem p) (:domain house) (:objects a b c - room) (:htn :subtasks (wander))
+        (:init (in a) (door a b) (door b c)) (:goal (in c)))";
+    let world = pddl::import(&domain, problem, None).unwrap().world;
+    let profile = questwright::world::Profile { recipes_only: true, ..Default::default() };
+    let plot = crate::support::adapt_with(&world, &profile, Default::default()).unwrap().remove(0).outcome.plot;
+    assert_eq!(pddl::write_plan(&Index::new(&world), &plot), "(walk a b)\n(light b)\n(walk b c)\n(light c)\n");
+    let recipes: Vec<_> = plot.steps.iter().filter_map(|step| step.recipe.as_deref()).collect();
+    assert_eq!(recipes, ["on", "light-up", "on", "light-up", "done"]);
+}

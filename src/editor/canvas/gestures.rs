@@ -136,7 +136,7 @@ impl Canvas {
                 egui::Event::MouseWheel { delta, modifiers, .. } if modifiers.shift || delta.y == 0.0 => {
                     pan.x += 60.0 * (delta.x + delta.y)
                 }
-                egui::Event::MouseWheel { delta, .. } => factor *= 2f32.powf(delta.y / 4.0),
+                egui::Event::MouseWheel { delta, .. } => factor *= 2f32.powf(delta.y.clamp(-1.0, 1.0) / 6.0),
                 _ => {}
             }
         }

@@ -280,11 +280,7 @@ impl Canvas {
                     brush.painter.circle_stroke(self.on_screen(stub[1]), 2.5 * zoom, stroke);
                 }
             } else {
-                brush.line(
-                    &wire.path(cards, if zoom < PINS_ZOOM { 8 } else { 24 }),
-                    stroke,
-                    if wire.is_far { &WireKind::Projection } else { &wire.kind },
-                );
+                brush.line(&wire.path(cards, if zoom < PINS_ZOOM { 8 } else { 24 }), stroke, &wire.kind);
             }
         }
     }

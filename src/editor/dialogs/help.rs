@@ -9,7 +9,7 @@ use crate::editor::intent::Cx;
 use crate::editor::kit::widgets::{from_right, glyph, heading, pill, prose, rest, section};
 use crate::world::Method;
 
-const MOUSE: [(&str, &str); 9] = [
+const MOUSE: [(&str, &str); 10] = [
     ("Add a step", "Double-click the canvas"),
     ("Link a need", "Drag from an effect's pin"),
     ("Put two steps in order", "Drag from beside a title"),
@@ -19,6 +19,7 @@ const MOUSE: [(&str, &str); 9] = [
     ("Zoom", "Wheel or pinch"),
     ("Nudge, or step", "Arrow keys"),
     ("Complete a condition", "Tab"),
+    ("Break a line of text", "Shift+Enter"),
 ];
 
 fn line(ui: &mut Ui, what: &str, how: &str) {

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use eframe::egui::{Align, Label, Layout, RichText, TextEdit, Ui, vec2};
+use eframe::egui::{Align, Key, KeyboardShortcut, Label, Layout, Modifiers, RichText, TextEdit, Ui, vec2};
 
 use super::entry::Entry;
 use crate::editor::intent::{Cx, Intent};
@@ -52,7 +52,11 @@ pub fn rows<T>(
 
 /// Text that takes effect as it is typed.
 pub fn text(ui: &mut Ui, cx: &mut Cx, name: &str, placeholder: &str, text: &mut String) {
-    let field = TextEdit::multiline(text).id_salt(name).desired_rows(1).hint_text(placeholder.to_owned());
+    let field = TextEdit::multiline(text)
+        .id_salt(name)
+        .desired_rows(1)
+        .return_key(KeyboardShortcut::new(Modifiers::SHIFT, Key::Enter))
+        .hint_text(placeholder.to_owned());
     let response = ui.add(text_field(ui, field)).accessible_name(name);
     cx.typing = response.changed().then_some(response.id).or(cx.typing);
 }
@@ -259,7 +263,8 @@ pub fn roles(ui: &mut Ui, cx: &mut Cx, slots: &mut [Param]) {
     for slot in slots {
         let read = |text: &str| {
             Some(text)
-                .filter(|text| !text.trim().is_empty()).map(|text| valid_name(&crate::world::loose(text)))
+                .filter(|text| !text.trim().is_empty())
+                .map(|text| valid_name(&crate::world::loose(text)))
                 .transpose()
                 .map_err(|error| error.to_string())
         };

@@ -69,7 +69,7 @@ fn facts<'f>(ui: &mut Ui, index: &Index, facts: impl Iterator<Item = &'f Conditi
         fact.completed_quest().is_some() || index.primitive_can_give(fact) || index.primitive_can_give(&fact.negated())
     };
     let facts: Vec<&Condition> = facts.filter(can_change).collect();
-    hint(ui, "What is so");
+    hint(ui, "What is so, of all that can change");
     ScrollArea::vertical().id_salt("facts").auto_shrink(false).show_rows(ui, 16.0, facts.len(), |ui, range| {
         facts[range].iter().for_each(|fact| drop(ui.add(Label::new(capitalised(&index.clause(fact))).truncate())));
     });
@@ -137,7 +137,9 @@ fn freely(uis: &mut [Ui], cx: &mut Cx, index: &Index, play: &mut Play) {
 }
 
 pub fn show(ui: &mut Ui, cx: &mut Cx, play: &mut Play) {
-    if let Some(verdict) = &play.verdict {
+    if let Some(verdict) =
+        play.verdict.as_ref().filter(|verdict| play.mode == Mode::Free || verdict.can_get_stuck != Some(true))
+    {
         let colour = verdict
             .can_get_stuck
             .map_or(cx.colours.warning, |can| if can { cx.colours.danger } else { cx.colours.good });

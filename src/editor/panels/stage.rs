@@ -13,6 +13,13 @@ use crate::editor::session::{Session, Stage};
 /// Returns whether it was chosen, and whether it was closed.
 fn tab(ui: &mut Ui, is_front: bool, icon: Icon, label: &str) -> (bool, bool) {
     let response = ui.add(Button::selectable(is_front, (glyph(icon), label))).accessible_name(format!("Tab: {label}"));
+    let last = ui.scope_id().with("front tab");
+    if is_front
+        && ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default::<String>(last), label.to_owned()))
+            != label
+    {
+        response.scroll_to_me(Some(eframe::egui::Align::Center));
+    }
     (
         response.clicked(),
         response.middle_clicked() || is_front && icon_button(ui, Icon::X, &format!("Close {label}")).clicked(),
@@ -79,9 +86,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, session: &mut Session, snaps: bool) {
         ui.spacing_mut().item_spacing.x = 2.0;
         from_right(ui, |ui| {
             tools(ui, cx, session);
-            rest(ui, |ui| {
-                ScrollArea::horizontal().stick_to_right(true).show(ui, |ui| ui.horizontal(|ui| tabs(ui, cx, session)))
-            });
+            rest(ui, |ui| ScrollArea::horizontal().show(ui, |ui| ui.horizontal(|ui| tabs(ui, cx, session))));
         });
         if let Some(sheet) = session.sheet().filter(|sheet| !sheet.trail.is_empty() && session.stage == Stage::Drawing)
         {

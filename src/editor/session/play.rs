@@ -61,6 +61,7 @@ impl Play {
     }
 
     pub fn restart(&mut self) {
+        self.verdict = None;
         self.planned.start_from(&Default::default());
         self.turns.truncate(1);
     }

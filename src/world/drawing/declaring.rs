@@ -19,7 +19,7 @@ impl Sort {
 }
 
 impl Index<'_> {
-    /// A typed condition in the world's own spelling.
+    /// A typed condition in the world's own spelling. A slot's name means the slot, with or without its `?`.
     pub fn respelled(&self, typed: &Condition, slots: &[Param]) -> Condition {
         let spelled = |name: &Name, known: &[&Name]| {
             let near =
@@ -31,7 +31,9 @@ impl Index<'_> {
             [world.names(Kind::Object), world.names(Kind::Quest), slots.iter().map(|slot| &slot.name).collect()]
                 .concat();
         let predicate = spelled(&typed.predicate, &[world.names(Kind::Predicate), vec![&built_in]].concat());
-        Condition { predicate, ..typed.map_args(|arg| spelled(arg, &fillers)) }
+        let namesake =
+            |arg: &Name| slots.iter().find(|slot| loose(&slot.name[1..]) == loose(arg)).map(|slot| slot.name.clone());
+        Condition { predicate, ..typed.map_args(|arg| namesake(arg).unwrap_or_else(|| spelled(arg, &fillers))) }
     }
 
     /// The type that a condition asks for at each place.

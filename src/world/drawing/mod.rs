@@ -2,6 +2,7 @@
 
 mod clipboard;
 mod declaring;
+mod generalising;
 mod lifecycle;
 mod links;
 mod propagation;
@@ -59,5 +60,7 @@ impl Index<'_> {
 
 /// `?name`, numbered if that is taken.
 fn fresh_slot(name: &str, taken: &[Param]) -> Name {
-    super::fresh_name(&format!("?{}", name.trim_start_matches('?').replace([':', '='], "-")), |name| taken.iter().any(|slot| slot.name == name))
+    super::fresh_name(&format!("?{}", name.trim_start_matches('?').replace([':', '='], "-")), |name| {
+        taken.iter().any(|slot| slot.name == name)
+    })
 }

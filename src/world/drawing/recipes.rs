@@ -111,6 +111,8 @@ impl World {
     /// Makes an abstract action with one recipe of some steps, whose objects become its slots. Returns the new box.
     pub fn make_recipe(&mut self, canvas: &Item, cards: &[Name], title: &str, is_quest: bool) -> Result<Name, Refusal> {
         let name = crate::world::valid_name(&crate::world::loose(title)).map_err(|error| error.to_string())?;
+        self.abstraction(canvas, cards)?;
+        cards.iter().for_each(|id| _ = self.generalise(canvas, id));
         let (mut action, inner, cast) = self.abstraction(canvas, cards)?;
         action.name = self.fresh_name(Kind::Action, &name);
         action.text = capitalised(&words(title.trim()));

@@ -169,9 +169,7 @@ impl World {
         let Err(refusal) = self.connect(canvas, from, to) else { return Ok(()) };
         let step =
             self.plot(canvas).and_then(|plot| plot.step(&to.card)).filter(|step| !Index::new(self).is_abstract(step));
-        let uses = |step: &&Step| {
-            self.uses_of(&Item::new(Kind::Action, step.call.name.clone())).iter().map(|(_, count)| count).sum::<usize>()
-        };
+        let uses = |step: &&Step| self.count_uses(Kind::Action, &step.call.name);
         let (Some(effect), None, Some(1)) = (&from.condition, &to.condition, step.as_ref().map(uses)) else {
             return Err(refusal);
         };

@@ -28,14 +28,18 @@ fn a_quest_with_two_recipes_is_drawn_in_sixty_gestures() {
     let mut user = User::choosing(home.path(), "New empty world");
     key_door_and_treasure(&mut user);
     user.press(Modifiers::COMMAND, Key::A).fill("Make a recipe from the selection…", "The vault");
-    user.fill("Add another recipe", "By force").add_step(0.2, 0.1, "Smash the door").fill("Add to Gives", "open(door)");
-    user.drag_between(user.place_of("Smash the door gives the door is open"), user.spot(0.6, 0.15))
-        .enter("Take the treasure");
+    user.fill("Add another recipe", "By force").add_step(0.2, 0.1, "Smash {door}").fill("Add to Gives", "open(door)");
+    user.drag_between(user.place_of("Smash [door] gives [door] is open"), user.spot(0.6, 0.15)).enter("Take treasure");
     user.click("Auto-link").click("Back to main").expect_no_problems();
     assert!(user.gestures <= 60, "{} gestures", user.gestures);
     assert_eq!(texts(user.world().recipes.iter().map(|recipe| recipe.plot.steps.len())), ["3", "2"]);
     assert_eq!(user.plot().quests(), ["the-vault"]);
     user.click("Card: The vault").fill("Recipe", "By force").expect("Card: Smash the door").expect_no_problems();
+    user.click("quest: the-vault")
+        .fill("Door", "gate")
+        .press(Modifiers::NONE, Key::F)
+        .expect("Card: Smash the gate")
+        .expect_no_problems();
 }
 
 #[test]
@@ -158,16 +162,16 @@ fn two_quests_share_one_recipe_follow_its_edits_and_are_cut_apart() {
     let admirers = |user: &User| {
         sorted(user.plot().steps.iter().filter(|step| step.call.name == "admire-herb").map(|step| &step.call))
     };
-    assert_eq!(admirers(&user), ["admire-herb(herb)", "admire-herb(iron)"]);
+    assert_eq!(admirers(&user), ["admire-herb(herb, hero)", "admire-herb(iron, hero)"]);
 
     user.click("Zoom to fit").click("Card: Fetch").send(Event::Cut).expect_no_problems();
     assert_eq!(
         (sorted(user.plot().quests()), admirers(&user)),
-        (texts(["homecoming", "ore"]), texts(["admire-herb(iron)"]))
+        (texts(["homecoming", "ore"]), texts(["admire-herb(iron, hero)"]))
     );
     let clipping = user.clipboard.clone();
     user.press(Modifiers::COMMAND, Key::N).click("Discard changes").send(Event::Paste(clipping)).expect_no_problems();
-    assert_eq!((sorted(user.plot().quests()), admirers(&user)), (texts(["fetch"]), texts(["admire-herb(herb)"])));
+    assert_eq!((sorted(user.plot().quests()), admirers(&user)), (texts(["fetch"]), texts(["admire-herb(herb, hero)"])));
 }
 
 #[test]
