@@ -122,7 +122,9 @@ impl Adapted {
         plot.steps.iter_mut().for_each(|step| step.method = None);
         let Outcome { changes, trace, .. } = self.outcome.clone();
         let origin = (!trace.is_empty()).then_some(Origin { from: from.name.clone(), changes, trace });
-        let storyline = Storyline { name: name.clone(), plot, origin, other_goals: Vec::new(), ..source.clone() };
+        let endings = std::iter::once(&source.plot.goal).chain(&source.other_goals).enumerate();
+        let other_goals = endings.filter(|(at, _)| *at != self.ending).map(|(_, goals)| goals.clone()).collect();
+        let storyline = Storyline { name: name.clone(), plot, origin, other_goals, ..source.clone() };
         let canvas = Item::new(Kind::Storyline, name.clone());
         if from != canvas {
             world.positions.retain(|position| position.0 != canvas);

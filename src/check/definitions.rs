@@ -8,6 +8,10 @@ use crate::world::{
     THING, did_you_mean, is_variable, valid_name,
 };
 
+/// The planners keep a table of which step comes before which, and it grows with the square.
+const MOST_STEPS: usize = 20_000;
+const MOST_NESTING: usize = 1_000;
+
 struct Checker<'a> {
     index: &'a Index<'a>,
     item: Item,
@@ -172,7 +176,22 @@ impl<'a> Checker<'a> {
             );
             self.consistent(&record.plot.initial, "starts with");
             self.slots = None;
+            self.size(&record.plot);
             self.plot(&record.plot);
+        }
+    }
+
+    fn size(&mut self, plot: &Plot) {
+        let count = plot.steps.len();
+        if count > MOST_STEPS {
+            return self.error("steps", format!("This storyline has {count} steps, and the limit is {MOST_STEPS}."));
+        }
+        let numbering = plot.numbering();
+        let parents: Vec<Option<usize>> =
+            plot.steps.iter().map(|step| numbering.get(step.parents.first()?.as_str()).copied()).collect();
+        let is_too_deep = |at: usize| std::iter::successors(parents[at], |&at| parents[at]).nth(MOST_NESTING).is_some();
+        if count > MOST_NESTING && (0..count).any(is_too_deep) {
+            self.error("steps", format!("Boxes lie inside each other more deeply than the limit of {MOST_NESTING}."));
         }
     }
 

@@ -35,7 +35,7 @@ impl Output {
 
     pub(super) fn write(&self, bytes: &[u8]) -> Result<(), Stop> {
         match &self.output {
-            Some(path) => Ok(store::write(path, bytes)?),
+            Some(path) => Ok(store::write_export(path, bytes)?),
             None => match std::io::stdout().write_all(bytes) {
                 Err(error) if error.kind() != ErrorKind::BrokenPipe => {
                     Err(bad_input(format!("Cannot write the result: {error}.")))

@@ -150,7 +150,11 @@ pub fn import(arguments: &Import) -> Ended {
 
 pub fn solve(arguments: &Solve) -> Ended {
     let planning = &arguments.planning;
-    let format = planning.output.format(&[&arguments.domain, &arguments.problem])?;
+    let format = planning.output.format(&[
+        &arguments.domain,
+        &arguments.problem,
+        arguments.from.as_ref().unwrap_or(&arguments.domain),
+    ])?;
     if planning.save_as.is_some() {
         return Err(bad_input("`solve` has no world file to save in. Use `import`, then `adapt --save-as`."));
     }

@@ -13,6 +13,9 @@ use crate::jobs::{self, Variant};
 use crate::store::WorldFile;
 use crate::world::{Index, Kind, Plot, Storyline, World, counted};
 
+/// Finding a problem's line reads through the file.
+const MOST_LOCATED: usize = 200;
+
 impl Output {
     /// Whether JSON was asked for. A report is that or text.
     fn is_json(&self, world: &std::path::Path) -> Result<bool, Stop> {
@@ -30,15 +33,18 @@ impl Output {
 pub fn check(arguments: &Check) -> Ended {
     let is_json = arguments.output.is_json(&arguments.world)?;
     let opened = WorldFile::open(&arguments.world)?;
-    let diagnostics = input::located(&opened, &crate::check::world(&opened.world));
-    let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error).count();
-    let summary = match diagnostics.len() {
+    let found = crate::check::world(&opened.world);
+    let diagnostics = input::located(&opened, &found[..found.len().min(MOST_LOCATED)]);
+    let errors = found.iter().filter(|problem| problem.fault.is_error()).count();
+    let cut = if found.len() > MOST_LOCATED { format!(" The first {MOST_LOCATED} are shown.") } else { String::new() };
+    let summary = match found.len() {
         0 => "No problems.\n".to_owned(),
-        all => format!("{}, {}.\n", counted(errors, "error"), counted(all - errors, "warning")),
+        all => format!("{}, {}.{cut}\n", counted(errors, "error"), counted(all - errors, "warning")),
     };
-    let problems = diagnostics.iter().map(|diagnostic| {
-        let severity = if diagnostic.is_error { "error" } else { "warning" };
-        json!({ "severity": severity, "message": diagnostic.message, "line": diagnostic.line(&opened.text) })
+    let problems = found.iter().enumerate().map(|(at, problem)| {
+        let severity = if problem.fault.is_error() { "error" } else { "warning" };
+        let line = diagnostics.get(at).map(|diagnostic| diagnostic.line(&opened.text));
+        json!({ "severity": severity, "message": problem.message, "line": line })
     });
     let contents = Kind::ALL.iter().map(|&kind| (kind.section(), json!(opened.world.names(kind))));
     let json = json!({ "problems": Value::from_iter(problems), "contents": Value::from_iter(contents) });

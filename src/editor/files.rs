@@ -57,7 +57,7 @@ impl Editor {
                     (!warnings.is_empty()).then(|| Dialog::Report("Imported, with warnings", warnings.join("\n\n")));
                 Some((new(*world), None))
             }
-            Destination::File(path) => match WorldFile::open(&path) {
+            Destination::File(path) => match WorldFile::open(&anchored(&path)) {
                 Ok(opened) => {
                     self.preferences.remember(&path);
                     Some((opened.world, Some(opened.file)))
@@ -135,7 +135,7 @@ impl Editor {
     pub(super) fn use_path(&mut self, context: &Context, purpose: Purpose, path: PathBuf) {
         match purpose {
             Purpose::Open => self.go_to(context, Destination::File(path)),
-            Purpose::SaveAs(next) => self.save_then(context, Some(WorldFile::replacing(&path)), next),
+            Purpose::SaveAs(next) => self.save_then(context, Some(WorldFile::replacing(&anchored(&path))), next),
             Purpose::Export { bytes, .. } => {
                 let own =
                     self.session.as_ref().and_then(|session| session.document.file.as_ref()?.path.canonicalize().ok());
@@ -143,11 +143,16 @@ impl Editor {
                     return self.alarm =
                         Some("That is the world's own file, so the export was not written over it.".to_owned());
                 }
-                match store::write(&path, &bytes) {
+                match store::write_export(&path, &bytes) {
                     Ok(()) => self.notice = Some((format!("Exported to {}", path.display()), None)),
                     Err(error) => self.alarm = Some(error.to_string()),
                 }
             }
         }
     }
+}
+
+/// Rescued work may be saved by an editor that was started in another folder.
+fn anchored(path: &std::path::Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or(path.to_owned())
 }

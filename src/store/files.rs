@@ -55,6 +55,20 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     replace().map_err(|error| Error::Write(path.to_owned(), error))
 }
 
+/// Keeps what was there beside it, as `NAME.bak`.
+pub(super) fn write_with_backup(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    if let Some(old) = path.is_file().then(|| std::fs::read(path).ok()).flatten().filter(|old| old != bytes) {
+        write(&path.with_added_extension("bak"), &old)?;
+    }
+    write(path, bytes)
+}
+
+/// An export can be made again, but a `.ron` file in its way may be someone's world.
+pub fn write_export(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let may_be_world = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
+    if may_be_world { write_with_backup(path, bytes) } else { write(path, bytes) }
+}
+
 pub fn make_folder(path: &Path) -> Result<(), Error> {
     std::fs::create_dir_all(path).map_err(|error| Error::Write(path.to_owned(), error))
 }

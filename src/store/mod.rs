@@ -4,6 +4,6 @@ mod files;
 mod recovery;
 mod world_file;
 
-pub use files::{Error, import, make_folder, read_text, write};
+pub use files::{Error, import, make_folder, read_text, write, write_export};
 pub use recovery::{Autosave, Rescued, rescued};
 pub use world_file::{Opened, WorldFile};

@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 
-use super::{Error, read_text, write};
+use super::files::{Error, read_text, write_with_backup};
 use crate::formats::{read_world, write_world};
 use crate::world::World;
 
@@ -37,10 +37,6 @@ impl WorldFile {
         Self { path: path.to_owned(), seen: None }
     }
 
-    fn backup(&self) -> PathBuf {
-        self.path.with_added_extension("bak")
-    }
-
     pub fn has_changed(&self) -> bool {
         std::fs::read(&self.path).is_ok_and(|now| self.seen.is_some_and(|seen| seen != hash(&now)))
     }
@@ -51,10 +47,7 @@ impl WorldFile {
             return Err(Error::ChangedOnDisk(self.path.clone()));
         }
         let text = write_world(world);
-        if let Some(old) = std::fs::read(&self.path).ok().filter(|old| old != text.as_bytes()) {
-            write(&self.backup(), &old)?;
-        }
-        write(&self.path, text.as_bytes())?;
+        write_with_backup(&self.path, text.as_bytes())?;
         self.seen = Some(hash(text.as_bytes()));
         Ok(())
     }

@@ -181,7 +181,8 @@ impl FromStr for Param {
 
     fn from_str(text: &str) -> Result<Self, SyntaxError> {
         let (name, rest) = text.split_once(':').unwrap_or((text, THING));
-        let (kind, role) = rest.rsplit_once(" as ").map_or((rest, None), |(kind, role)| (kind, Some(role)));
+        let rest = valid_name(rest)?;
+        let (kind, role) = rest.rsplit_once(" as ").map_or((rest.as_str(), None), |(kind, role)| (kind, Some(role)));
         let name = valid_name(name)?;
         if !is_variable(&name) {
             return Err(syntax(text, "a slot's name starts with `?`, as in `?who: person`"));

@@ -240,10 +240,10 @@ impl<'p> Graph<'p> {
 
 fn reachable(edges: &[Vec<usize>], from: usize) -> Vec<usize> {
     let mut found = edges[from].clone();
+    let mut seen: rustc_hash::FxHashSet<usize> = found.iter().copied().collect();
     let mut next = 0;
     while let Some(&node) = found.get(next) {
-        let fresh: Vec<usize> = edges[node].iter().copied().filter(|other| !found.contains(other)).collect();
-        found.extend(fresh);
+        found.extend(edges[node].iter().copied().filter(|&other| seen.insert(other)));
         next += 1;
     }
     found

@@ -136,10 +136,6 @@ impl Plot {
         self.steps.iter().filter_map(|step| step.id.strip_prefix('s')?.parse::<u32>().ok()).max().unwrap_or(0).into()
     }
 
-    pub fn fresh_id(&self) -> Name {
-        format!("s{}", self.last_number() + 1).into()
-    }
-
     /// The quests that the ending asks for.
     pub fn quests(&self) -> Vec<Name> {
         self.goal.iter().filter_map(Condition::completed_quest).cloned().collect()

@@ -27,6 +27,7 @@ fn the_exit_status_says_how_it_went() {
         ("adapt witch_hunt.ron --top 0", 2, "--top"),
         ("adapt witch_hunt.ron -o plan.xyz", 2, "--format"),
         ("adapt witch_hunt.ron -o witch_hunt.ron", 2, "not written over"),
+        ("gadget flu_phone.ron --request flu-phone --save-as ?x", 2, "starts with `?`"),
         ("adapt cloud_truck.ron", 3, "the rain cloud is gone from the sky"),
         ("gadget flu_phone.ron --goal in-the-rain(bully) --prototype thermometer", 4, "No everyday object"),
     ] {
@@ -98,6 +99,9 @@ fn a_pddl_problem_is_solved_and_imported_with_its_plan() {
     folder.write("p.pddl", "(define (problem p) (:domain d) (:init) (:goal (meal)))");
     folder.run("solve d.pddl p.pddl -o old.plan").assert_ends(0, &[]);
     assert_eq!(folder.read("old.plan"), "(light)\n(cook)\n");
+    folder.run("solve d.pddl p.pddl --from old.plan -o old.plan").assert_ends(2, &["not written over"]);
+    folder.write("dash.pddl", "(define (problem p) (:domain d) (:objects pot – object) (:init) (:goal (meal)))");
+    folder.run("solve d.pddl dash.pddl").assert_ends(2, &["long dash"]);
     folder.run("import d.pddl p.pddl --plan old.plan -o camp.ron").assert_ends(0, &[]);
     assert_eq!(folder.run("export camp.ron --storyline main --format plan").text(), folder.read("old.plan"));
 }
@@ -148,4 +152,22 @@ fn files_as_people_have_them_give_the_same_bytes() {
         let ran = folder.run_args(&["adapt", file, "--remove", "Rescue", "--add", "ESCAPE", "--format", "JSON"]);
         assert_eq!(ran.text(), clean.text(), "{}", ran.stderr);
     }
+}
+
+#[test]
+fn a_world_that_an_export_replaces_is_kept_as_a_backup() {
+    let folder = Folder::with_samples();
+    folder.run("export witch_hunt.ron -o campaign.ron").assert_ends(0, &[]);
+    assert_eq!(folder.read("campaign.ron.bak"), sample_text("campaign"));
+}
+
+#[test]
+fn a_kept_adaptation_keeps_the_other_endings() {
+    let folder = Folder::with_samples();
+    let mut world = crate::support::sample("witch_hunt");
+    world.storylines[0].other_goals = vec![vec![crate::support::condition("dead(witch)")]];
+    folder.write("two.ron", questwright::formats::write_world(&world));
+    folder.run("adapt two.ron --add escape --save-as original").assert_ends(0, &[]);
+    let saved = questwright::formats::read_world(&folder.read("two.ron")).unwrap();
+    assert_eq!(saved.storylines[0].other_goals, world.storylines[0].other_goals);
 }

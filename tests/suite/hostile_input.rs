@@ -152,10 +152,32 @@ fn a_type_with_as_in_its_name_is_read_back_as_it_was_written() {
         let slot = Param::new("?x", kind);
         assert_eq!(slot.to_string().parse(), Ok(slot));
     }
+    assert_eq!("?x: person\tas\nagent".parse::<Param>().unwrap().role.unwrap(), "agent");
 }
 
 #[test]
 fn a_signatures_slot_may_have_the_word_by_in_its_name() {
     let signature: questwright::world::Spatial = "connect(?passer by, ?x) by ?passer by".parse().unwrap();
     assert_eq!((signature.args[0].as_str(), signature.by.as_deref()), ("?passer by", Some("?passer by")));
+}
+
+#[test]
+fn a_storyline_past_a_limit_is_refused_and_many_problems_are_counted() {
+    let folder = Folder::with_samples();
+    let mut world = world(r#"actions: [(name: "wait"), (name: "task", abstract: true)], storylines: [(name: "main")]"#);
+    for (count, action, status, phrase) in [
+        (20_001, "wait", 1, "limit is 20000"),
+        (1_500, "task", 1, "limit of 1000"),
+        (300, "wait", 0, "The first 200 are shown"),
+    ] {
+        let step = |at: usize| questwright::world::Step {
+            id: format!("s{at}").into(),
+            call: action.parse().unwrap(),
+            parents: (action == "task" && at > 0).then(|| format!("s{}", at - 1).into()).into_iter().collect(),
+            ..Default::default()
+        };
+        world.storylines[0].plot.steps = (0..count).map(step).collect();
+        folder.write("large.ron", questwright::formats::write_world(&world));
+        folder.run("check large.ron").assert_ends(status, &[phrase]);
+    }
 }

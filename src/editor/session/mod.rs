@@ -163,8 +163,11 @@ impl Session {
     }
 
     pub fn close_sheet(&mut self, at: usize) {
-        self.sheets.remove(at);
-        self.front = self.front.saturating_sub(usize::from(at <= self.front));
+        // Keys pressed within one frame can ask for more tabs than there are.
+        if at < self.sheets.len() {
+            self.sheets.remove(at);
+            self.front = self.front.saturating_sub(usize::from(at <= self.front));
+        }
     }
 
     pub fn is_busy(&self) -> bool {

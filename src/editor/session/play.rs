@@ -41,10 +41,12 @@ impl Play {
     /// Moving a card does not restart the game.
     pub fn is_of(&self, subject: &Subject) -> bool {
         let (old, new) = (&self.subject, subject);
+        macro_rules! same {
+            ($($field:ident),*) => { $(old.world.$field == new.world.$field)&&* };
+        }
         Arc::ptr_eq(&old.outcome, &new.outcome)
             || old.outcome.plot == new.outcome.plot
-                && (&old.world.actions, &old.world.recipes, &old.world.quests)
-                    == (&new.world.actions, &new.world.recipes, &new.world.quests)
+                && same!(types, objects, predicates, actions, recipes, quests, storylines)
     }
 
     pub fn is_busy(&self) -> bool {

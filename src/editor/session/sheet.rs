@@ -73,6 +73,8 @@ impl Sheet {
             .scene
             .cards
             .iter()
+            // An old picture would put back cards that have been moved since.
+            .filter(|_| !self.is_busy())
             .filter(|card| !matches!(card.kind, CardKind::Box | CardKind::Start | CardKind::Ending));
         cards.map(|card| (card.id.clone(), card.rect.min.x.round() as i32, card.rect.min.y.round() as i32)).collect()
     }
@@ -85,6 +87,7 @@ impl Sheet {
     fn redraw(&mut self, context: &Context, world: &Arc<World>) {
         let (world, item, folded) = (world.clone(), self.item.clone(), self.folded.clone());
         if world.plot(&item).is_some_and(|plot| plot.steps.len() > LARGE) {
+            (self.subject, self.gadget) = (None, None);
             self.drawing = Some(Task::spawn(context, move |_| Some(draw(world, &item, &folded))));
         } else {
             self.drawing = None;

@@ -158,6 +158,9 @@ pub(super) fn typed_list<'n>(items: &'n [Node<'n>]) -> Read<Vec<Typed<'n>>> {
     let mut untyped = 0;
     let mut items = items.iter();
     while let Some(item) = items.next() {
+        if item.word.starts_with(['–', '—', '−']) {
+            return Err(item.error("This is a long dash, as word processors write. A type comes after a plain `-`."));
+        }
         if !item.word.starts_with('-') {
             found.push((item, &[]));
             continue;

@@ -51,16 +51,18 @@ impl World {
             plot.steps.iter_mut().for_each(|step| step.recipe = None);
         }
         let mut known = Index::new(self).open_slots(canvas);
+        let mut renamed: FxHashMap<Name, Name> = FxHashMap::default();
         for slot in cast {
             // In a storyline, the copy's open slots are its own.
             let name =
                 if canvas.kind == Kind::Storyline { super::fresh_slot(&slot.name, &known) } else { slot.name.clone() };
-            plot.substitute(|arg| (is_variable(arg) && *arg == slot.name).then(|| name.clone()));
+            renamed.insert(slot.name.clone(), name.clone());
             if known.iter().all(|other| other.name != name) {
                 let slot = known.push_mut(crate::world::Param { name, ..slot }).clone();
                 self.cast_mut(canvas).into_iter().for_each(|cast| cast.push(slot.clone()));
             }
         }
+        plot.substitute(|arg| renamed.get(arg).filter(|_| is_variable(arg)).cloned());
         let first: u64 = self.fresh_step_id(canvas)[1..].parse().unwrap_or(1);
         let mut ids: FxHashMap<Name, Name> = plot
             .steps

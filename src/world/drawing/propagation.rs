@@ -123,6 +123,7 @@ impl World {
             .collect();
         let matched = index.match_recipe(old, graph.step(node)?, &children);
         let mut staging = Staging { cast: matched.cast, ..Staging::default() };
+        self.cast_recipe(canvas, &graph.id(node), new, &mut staging)?;
         let (mut gone, mut touched) = (Vec::new(), Vec::new());
         for (was, child) in
             old.plot.steps.iter().zip(matched.played_by).filter_map(|(model, child)| Some((model, children[child?])))

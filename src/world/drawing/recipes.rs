@@ -44,15 +44,8 @@ impl World {
         Ok(())
     }
 
-    /// Adds to a box the steps, links and orderings of its recipe that it lacks.
-    pub(super) fn stage(
-        &mut self,
-        canvas: &Item,
-        id: &Name,
-        recipe: &Recipe,
-        mut staging: Staging,
-        depth: usize,
-    ) -> Option<()> {
+    /// Fills every slot of the recipe that a box follows.
+    pub(super) fn cast_recipe(&self, canvas: &Item, id: &Name, recipe: &Recipe, staging: &mut Staging) -> Option<()> {
         let index = Index::new(self);
         let (parent, action) = (self.plot(canvas)?.step(id)?, index.action(&recipe.action)?);
         staging.cast.extend(action.params.iter().map(|param| param.name.clone()).zip(parent.call.args.iter().cloned()));
@@ -63,6 +56,20 @@ impl World {
                 .entry(slot.name.clone())
                 .or_insert_with(|| index.first_filler(canvas, action, slot, &mut slots, &[]));
         }
+        Some(())
+    }
+
+    /// Adds to a box the steps, links and orderings of its recipe that it lacks.
+    pub(super) fn stage(
+        &mut self,
+        canvas: &Item,
+        id: &Name,
+        recipe: &Recipe,
+        mut staging: Staging,
+        depth: usize,
+    ) -> Option<()> {
+        self.cast_recipe(canvas, id, recipe, &mut staging)?;
+        let index = Index::new(self);
         let missing = recipe.plot.steps.iter().filter(|model| !staging.players.contains_key(&model.id));
         let missing: Vec<Step> =
             missing.map(|model| index.cast_step(model, |slot| staging.cast.get(slot).cloned())).collect();

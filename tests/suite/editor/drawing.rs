@@ -257,3 +257,20 @@ fn a_bare_thing_becomes_what_a_slot_asks_for() {
     assert_eq!(user.world().object("keeper").unwrap().kind, "person");
     assert_eq!(texts(user.plot().steps.iter().map(|step| &step.call)), ["talk(hero, keeper, village)"]);
 }
+
+#[test]
+fn a_new_slot_in_an_action_keeps_what_was_written_in_its_steps() {
+    let before = crate::support::world(
+        r#"objects: [(name: "ann", is: "thing"), (name: "bob", is: "thing")],
+        actions: [(name: "greet", gives: ["met"]), (name: "visit", abstract: true, gives: ["met"])],
+        recipes: [(name: "call", for: "visit", plot: (steps: [(id: "s1", do: "greet")], links: [("s1", "goal", "met")]))],
+        storylines: [(name: "main", plot: (
+            steps: [(id: "s1", do: "visit", recipe: "call"), (id: "s2", do: "greet", parents: ["s1"], note: "Warmly")],
+        ))]"#,
+    );
+    let mut after = before.clone();
+    after.actions[0].params.push("?who: thing".parse().unwrap());
+    after.propagate(&before);
+    let steps = &after.storylines[0].plot.steps;
+    assert_eq!((steps.len(), steps[1].note.as_str(), steps[1].call.args.len()), (2, "Warmly", 1));
+}
