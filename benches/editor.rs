@@ -76,10 +76,13 @@ fn measure(world: &Path) -> Vec<(&'static str, Duration)> {
     let mut rows = vec![("open, longest stall", opening.max(bench.longest(Vec::new())))];
     let middle = pos2(668.0, 390.0);
     rows.push((ALL_IN_VIEW, bench.drag(middle).0));
-    (0..12).for_each(|_| _ = bench.press(Modifiers::NONE, Key::J));
-    let before = bench.editor.world().cloned();
-    let (frame, drop) = bench.drag(middle);
-    assert!(before.as_ref() != bench.editor.world(), "the drag moved no card");
+    // The middle of a box is no grip, so other cards are tried until one moves.
+    let moved = (12..24).find_map(|skipped| {
+        (0..skipped).for_each(|_| _ = bench.press(Modifiers::NONE, Key::J));
+        let before = bench.editor.world().cloned();
+        Some(bench.drag(middle)).filter(|_| before.as_ref() != bench.editor.world())
+    });
+    let (frame, drop) = moved.expect("a drag that moves a card");
     rows.extend([(ZOOMED_IN, frame), ("drop a card, longest frame", drop)]);
     rows.push(("save, longest frame", bench.press(Modifiers::COMMAND, Key::S)));
     rows.push(("undo, longest frame", bench.press(Modifiers::COMMAND, Key::Z)));
