@@ -1,9 +1,11 @@
 //! The command line. It calls the same functions as the editor, and has no planning logic.
 
 mod arguments;
+mod exporting;
 mod input;
 mod output;
 mod planning;
+mod progress;
 mod reports;
 
 use std::path::{Path, PathBuf};
@@ -51,7 +53,7 @@ pub fn run(open_editor: impl FnOnce(Option<PathBuf>) -> Result<(), String>) -> E
         Some(Command::Adapt(adapt)) => planning::adapt(adapt),
         Some(Command::Variants(survey)) => reports::variants(&survey),
         Some(Command::Stuck(survey)) => reports::stuck(&survey),
-        Some(Command::Export(export)) => output::export(&export),
+        Some(Command::Export(export)) => exporting::export(&export),
         Some(Command::Import(import)) => planning::import(&import),
         Some(Command::Solve(solve)) => planning::solve(&solve),
         Some(Command::Samples { folder }) => write_samples(&folder),

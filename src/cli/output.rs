@@ -1,17 +1,13 @@
-//! Writes results where and how they were asked for, and shows progress.
+//! Writes results where and how they were asked for.
 
 use std::io::{ErrorKind, Write};
 use std::path::Path;
-use std::time::{Duration, Instant};
 
-use indicatif::ProgressBar;
-
-use super::arguments::{Export, Output};
-use super::{Ended, Status, Stop, bad_input, input};
+use super::arguments::Output;
+use super::{Stop, bad_input};
 use crate::formats::export::{self, Format};
-use crate::search::Search;
 use crate::store;
-use crate::world::{Index, Kind, Outcome};
+use crate::world::{Index, Outcome};
 
 impl Output {
     /// Settled before any work is done. `inputs` are the files that must not be written over.
@@ -73,34 +69,4 @@ impl Output {
         };
         self.write(&bytes)
     }
-}
-
-/// Runs a search until it ends or the time is up, with a spinner if it takes a while.
-pub fn run<T>(search: Search<T>, timeout: Option<f64>) -> T {
-    let (started, mut spinner) = (Instant::now(), None);
-    let result = search.run_while(|_| {
-        if started.elapsed() > Duration::from_millis(300) {
-            spinner.get_or_insert_with(|| ProgressBar::new_spinner().with_message("Searching")).tick();
-        }
-        timeout.is_none_or(|timeout| started.elapsed().as_secs_f64() < timeout)
-    });
-    spinner.inspect(ProgressBar::finish_and_clear);
-    result
-}
-
-pub fn export(arguments: &Export) -> Ended {
-    let format = arguments.output.format(&[&arguments.world])?;
-    let world = input::open(&arguments.world)?.world;
-    let named = [(Kind::Gadget, &arguments.gadget), (Kind::Frame, &arguments.frame), (Kind::Recipe, &arguments.recipe)];
-    let (kind, name) =
-        named.into_iter().find(|(_, name)| name.is_some()).unwrap_or((Kind::Storyline, &arguments.storyline));
-    let (item, index) = (input::named(&world, kind, name.as_ref())?, Index::new(&world));
-    let outcome =
-        Outcome::stored(&index, &item).ok_or_else(|| bad_input(format!("The {item} has no steps to export.")))?;
-    for problem in crate::check::outcome(&index, &outcome).iter().filter(|problem| problem.fault.breaks_plan()).take(5)
-    {
-        eprintln!("warning: {}", problem.message);
-    }
-    arguments.output.write_plans(format, &[(&index, &outcome)], false, arguments.trace)?;
-    Ok(Status::Done)
 }

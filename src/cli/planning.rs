@@ -1,7 +1,7 @@
 //! The commands that run a planner.
 
 use super::arguments::{Adapt, Gadget, Import, Planning, Solve};
-use super::output::run;
+use super::progress::run;
 use super::{Ended, Status, Stop, bad_input, input};
 use crate::adapt::{self, Adapted, Failure, Verdict};
 use crate::formats::export::{self, Format};

@@ -6,7 +6,7 @@ use indicatif::ProgressBar;
 use serde_json::{Value, json};
 
 use super::arguments::{Check, Output, Survey};
-use super::{Ended, Status, Stop, bad_input, input, output};
+use super::{Ended, Status, Stop, bad_input, input, progress};
 use crate::adapt::Verdict;
 use crate::formats::export::Format;
 use crate::jobs::{self, Variant};
@@ -107,7 +107,7 @@ pub fn stuck(survey: &Survey) -> Ended {
     let world = input::open(&survey.world)?.world;
     let (plot, index) = (&storyline_of(&world, survey)?.plot, Index::new(&world));
     let plot = Plot { initial: world.starting_facts(plot), ..plot.clone() };
-    let stuck = output::run(
+    let stuck = progress::run(
         jobs::stuck(&world, &plot, survey.timeout.map_or(jobs::STUCK_EFFORT, |seconds| (seconds * 1e6) as u64)),
         survey.timeout,
     );

@@ -7,6 +7,7 @@ mod execute;
 mod files;
 mod forms;
 mod frame;
+mod input;
 mod intent;
 mod kit;
 mod panels;

@@ -90,7 +90,8 @@ fn phrases() {
             })
             .is_ok()
     }
-    let readers: [(_, fn(&str) -> bool); 5] = [
+    type Reader = fn(&str) -> bool;
+    let readers: [(_, Reader); 5] = [
         ("not has(Zoë 鍛, ?old key)", read_back::<Condition>),
         ("go(hero, castle, cave)", read_back::<Call>),
         ("?who: old person as agent", read_back::<Param>),

@@ -1,5 +1,6 @@
 //! The edits that an author makes by drawing. Each leaves the world as it was if it returns a reason.
 
+mod abstracting;
 mod clipboard;
 mod declaring;
 mod generalising;
@@ -7,6 +8,7 @@ mod lifecycle;
 mod links;
 mod propagation;
 mod recipes;
+mod slots;
 mod steps;
 
 pub use declaring::Sort;
