@@ -29,14 +29,28 @@ VOCABULARY = """\
     (name: "content", params: ["?who: person"], text: "{who} is content"),
   ],
   actions: [
-    (name: "go", params: ["?from: place", "?to: place"], needs: ["at(hero, ?from)", "road(?from, ?to)"], gives: ["at(hero, ?to)", "not at(hero, ?from)"], text: "{hero} goes to {to}"),
-    (name: "ask", params: ["?patron: person", "?what: item", "?town: place"], needs: ["at(hero, ?town)", "lives(?patron, ?town)", "wants(?patron, ?what)"], gives: ["sought(?what)"], text: "{patron} asks for {what}"),
-    (name: "slay", params: ["?foe: monster", "?what: item", "?den: place"], needs: ["at(hero, ?den)", "lurks(?foe, ?den)", "guards(?foe, ?what)", "sought(?what)"], gives: ["dead(?foe)"], text: "{hero} slays {foe}"),
-    (name: "lull", params: ["?foe: monster", "?what: item", "?den: place"], needs: ["at(hero, ?den)", "lurks(?foe, ?den)", "guards(?foe, ?what)", "sought(?what)"], gives: ["asleep(?foe)"], text: "{hero} sings {foe} to sleep"),
-    (name: "loot", params: ["?foe: monster", "?what: item", "?den: place"], needs: ["at(hero, ?den)", "lurks(?foe, ?den)", "guards(?foe, ?what)", "dead(?foe)"], gives: ["carried(?what)"], text: "{hero} takes {what}"),
-    (name: "steal", params: ["?foe: monster", "?what: item", "?den: place"], needs: ["at(hero, ?den)", "lurks(?foe, ?den)", "guards(?foe, ?what)", "asleep(?foe)"], gives: ["carried(?what)"], text: "{hero} steals {what}"),
-    (name: "deliver", params: ["?patron: person", "?what: item", "?town: place"], needs: ["at(hero, ?town)", "lives(?patron, ?town)", "wants(?patron, ?what)", "carried(?what)"], gives: ["content(?patron)", "not carried(?what)"], text: "{hero} brings {what} to {patron}"),
-    (name: "recover", params: ["?patron: person", "?what: item"], abstract: true, gives: ["content(?patron)"], text: "{hero} recovers {what} for {patron}"),
+    (name: "go", params: ["?from: place", "?to: place"], needs: ["at(hero, ?from)", "road(?from, ?to)"],
+      gives: ["at(hero, ?to)", "not at(hero, ?from)"], text: "{hero} goes to {to}"),
+    (name: "ask", params: ["?patron: person", "?what: item", "?town: place"],
+      needs: ["at(hero, ?town)", "lives(?patron, ?town)", "wants(?patron, ?what)"], gives: ["sought(?what)"],
+      text: "{patron} asks for {what}"),
+    (name: "slay", params: ["?foe: monster", "?what: item", "?den: place"],
+      needs: ["at(hero, ?den)", "lurks(?foe, ?den)", "guards(?foe, ?what)", "sought(?what)"],
+      gives: ["dead(?foe)"], text: "{hero} slays {foe}"),
+    (name: "lull", params: ["?foe: monster", "?what: item", "?den: place"],
+      needs: ["at(hero, ?den)", "lurks(?foe, ?den)", "guards(?foe, ?what)", "sought(?what)"],
+      gives: ["asleep(?foe)"], text: "{hero} sings {foe} to sleep"),
+    (name: "loot", params: ["?foe: monster", "?what: item", "?den: place"],
+      needs: ["at(hero, ?den)", "lurks(?foe, ?den)", "guards(?foe, ?what)", "dead(?foe)"],
+      gives: ["carried(?what)"], text: "{hero} takes {what}"),
+    (name: "steal", params: ["?foe: monster", "?what: item", "?den: place"],
+      needs: ["at(hero, ?den)", "lurks(?foe, ?den)", "guards(?foe, ?what)", "asleep(?foe)"],
+      gives: ["carried(?what)"], text: "{hero} steals {what}"),
+    (name: "deliver", params: ["?patron: person", "?what: item", "?town: place"],
+      needs: ["at(hero, ?town)", "lives(?patron, ?town)", "wants(?patron, ?what)", "carried(?what)"],
+      gives: ["content(?patron)", "not carried(?what)"], text: "{hero} brings {what} to {patron}"),
+    (name: "recover", params: ["?patron: person", "?what: item"], abstract: true, gives: ["content(?patron)"],
+      text: "{hero} recovers {what} for {patron}"),
   ],"""
 
 
@@ -53,8 +67,10 @@ class Recipe:
         return f"""(
       name: "{self.name}", for: "recover", cast: ["?town: place", "?foe: monster", "?den: place"],
       plot: (
-        steps: [(id: "s1", do: "ask(?patron, ?what, ?town)"), (id: "s2", do: "{self.subdue}(?foe, ?what, ?den)"), (id: "s3", do: "{self.take}(?foe, ?what, ?den)"), (id: "s4", do: "deliver(?patron, ?what, ?town)")],
-        links: [("s1", "s2", "sought(?what)"), ("s2", "s3", "{self.state}(?foe)"), ("s3", "s4", "carried(?what)"), ("s4", "goal", "content(?patron)")],
+        steps: [(id: "s1", do: "ask(?patron, ?what, ?town)"), (id: "s2", do: "{self.subdue}(?foe, ?what, ?den)"),
+          (id: "s3", do: "{self.take}(?foe, ?what, ?den)"), (id: "s4", do: "deliver(?patron, ?what, ?town)")],
+        links: [("s1", "s2", "sought(?what)"), ("s2", "s3", "{self.state}(?foe)"), ("s3", "s4", "carried(?what)"),
+          ("s4", "goal", "content(?patron)")],
       ),
     )"""
 
