@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 use indexmap::map::Entry;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::relaxed::Relaxed;
 use super::route::{Move, allows};
@@ -19,6 +19,9 @@ const IMPROVEMENT: u64 = 60_000;
 
 /// How far over the bound an estimate may be while the old story still has steps to give for free.
 const PATIENCE: Cost = 6 * STEP;
+
+/// Outweighs any difference in estimates, but not a beat of the old story.
+const STALE: Cost = 1 << 19;
 
 pub enum Scouted {
     Route(Vec<Stop>),
@@ -93,6 +96,7 @@ impl<'t> Scout<'t> {
         let (mut turns, mut serial, mut least) = ([0i64; 2], 0, Cost::MAX);
         // The old story is followed at once while it leads no further from the goal, since that is free.
         let mut at_once: Option<(usize, Cost)> = None;
+        let mut seen_at: FxHashMap<Cost, FixedBitSet> = FxHashMap::default();
         let mut arrival = Some(((task.first_state(), 0), Node { parent: 0, step: Move::Take, cost: 0 }));
         loop {
             let allowance = at_once.map(|(_, allowance)| allowance);
@@ -151,10 +155,19 @@ impl<'t> Scout<'t> {
             if estimate < least {
                 (least, turns[1]) = (estimate, turns[1] - if weight.is_none() { 1000 } else { 20 });
             }
+            // A greedy search would comb a plateau, so a state waits unless it has a flag that is new at its estimate.
+            let is_stale = weight.is_none() && {
+                let seen = seen_at.entry(estimate).or_default();
+                let is_stale = state.is_subset(seen);
+                seen.union_with(state);
+                is_stale
+            };
+            let greedy_rank = estimate.saturating_add(if is_stale { STALE } else { 0 });
             let mut offer = |step: Move, price: Cost, is_helpful: bool| {
                 let (cost, left) = (node.cost + price, estimate.saturating_sub(if is_helpful { price } else { 0 }));
                 if cost < bound && (is_helpful || !self.is_narrow || step == Move::Skip) {
-                    let rank = weight.map_or(estimate, |weight| cost.saturating_add(left.saturating_mul(weight) / 10));
+                    let rank =
+                        weight.map_or(greedy_rank, |weight| cost.saturating_add(left.saturating_mul(weight) / 10));
                     serial += 1;
                     let turn = if weight.is_some() { u32::MAX - serial } else { serial };
                     queues
