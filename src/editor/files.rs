@@ -59,7 +59,7 @@ impl Editor {
             }
             Destination::File(path) => match WorldFile::open(&anchored(&path)) {
                 Ok(opened) => {
-                    self.preferences.remember(&path);
+                    self.preferences.remember(&opened.file.path);
                     Some((opened.world, Some(opened.file)))
                 }
                 Err(error) => {
@@ -108,7 +108,7 @@ impl Editor {
             .map(|file| &file.path)
             .or(self.preferences.recent.first());
         let folder = known
-            .and_then(|path| std::path::absolute(path).ok()?.parent().map(PathBuf::from))
+            .and_then(|path| path.parent().map(PathBuf::from))
             .or(std::env::current_dir().ok())
             .unwrap_or_default();
         let name = match &purpose {
@@ -152,7 +152,7 @@ impl Editor {
     }
 }
 
-/// Rescued work may be saved by an editor that was started in another folder.
+/// Recent files and rescued work are used by editors that were started in other folders.
 fn anchored(path: &std::path::Path) -> PathBuf {
     std::path::absolute(path).unwrap_or(path.to_owned())
 }

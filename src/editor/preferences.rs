@@ -43,7 +43,7 @@ impl Preferences {
     }
 
     pub fn remember(&mut self, path: &Path) {
-        let path = std::path::absolute(path).unwrap_or(path.to_owned());
+        let path = path.to_owned();
         self.recent.retain(|other| *other != path);
         self.recent.insert(0, path);
         self.recent.truncate(MOST_RECENT);
