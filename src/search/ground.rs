@@ -44,7 +44,11 @@ pub fn bind(domain: &Domain, kinds: &[TypeId], slots: &mut [Option<u32>], terms:
 
 /// The objects that terms stand for, given a deed's arguments.
 pub fn objects_of(terms: &[Term], args: &[u32]) -> Args {
-    terms.iter().map(|term| term.as_object().unwrap_or_else(|| args[term.as_variable().unwrap_or(0)])).collect()
+    let mut objects = Args::with_capacity(terms.len());
+    for term in terms {
+        objects.push(term.as_object().unwrap_or_else(|| args[term.as_variable().unwrap_or(0)]));
+    }
+    objects
 }
 
 pub(super) fn obeys(rules: &[(Term, Term, bool)], slots: &[Option<u32>]) -> bool {

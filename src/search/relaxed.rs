@@ -12,6 +12,10 @@ const NONE: u32 = u32::MAX;
 /// A flag that only a later beat can set is used when nothing else will do.
 const LATER: Cost = 1 << 24;
 
+/// An operator's unmet needs in the high bits, and its cost so far in the low ones, so that one sum updates both.
+type Tally = u64;
+const ONE_NEED: Tally = 1 << 48;
+
 /// What the rest of the old story needs of the present, seen from one beat.
 #[derive(Clone, Default)]
 struct Outlook {
@@ -26,17 +30,19 @@ pub(super) struct Relaxed<'t> {
     outlooks: Vec<Outlook>,
     /// Each flag that a beat sets, and the last beat that does.
     set_later: Vec<(u32, usize)>,
-    /// For each operator, how many needs it has and what it costs.
-    fresh: Vec<(u32, Cost)>,
+    fresh: Vec<Tally>,
     unconditional: Vec<u32>,
-    progress: Vec<(u32, Cost)>,
+    progress: Vec<Tally>,
     /// For each flag, its cost and the operator that sets it.
     reached: Vec<(Cost, u32)>,
     is_wanted: FixedBitSet,
     queue: RadixQueue,
     needed_by: Table,
     sets: Table,
+    /// Its first `ready_count` entries are the operators whose needs have just been met.
     ready: Vec<u32>,
+    ready_count: usize,
+    todo: Vec<u32>,
     /// The operators of the last relaxed plan.
     pub chosen: FixedBitSet,
     pub work: usize,
@@ -48,12 +54,13 @@ impl<'t> Relaxed<'t> {
         for (at, beat) in task.beats.iter().enumerate() {
             beat.change.sets.iter().for_each(|&flag| last[flag as usize] = Some(at));
         }
-        let fresh: Vec<_> = task.operators.iter().map(|op| (op.change.needs.len() as u32, op.cost)).collect();
+        let fresh: Vec<_> =
+            task.operators.iter().map(|op| op.change.needs.len() as Tally * ONE_NEED + Tally::from(op.cost)).collect();
         Self {
             task,
             outlooks: outlooks(task),
             set_later: last.into_iter().enumerate().filter_map(|(flag, at)| Some((flag as u32, at?))).collect(),
-            unconditional: (0..fresh.len() as u32).filter(|&at| fresh[at as usize].0 == 0).collect(),
+            unconditional: (0..fresh.len() as u32).filter(|&at| fresh[at as usize] < ONE_NEED).collect(),
             progress: fresh.clone(),
             fresh,
             reached: vec![(Cost::MAX, NONE); task.flags],
@@ -61,40 +68,42 @@ impl<'t> Relaxed<'t> {
             queue: RadixQueue::default(),
             needed_by: Table::new(task.needed_by.iter().map(Vec::as_slice)),
             sets: Table::new(task.operators.iter().map(|operator| operator.change.sets.as_slice())),
-            ready: Vec::new(),
+            ready: vec![0; task.operators.len() + 1],
+            ready_count: 0,
+            todo: Vec::new(),
             chosen: FixedBitSet::with_capacity(task.operators.len()),
             work: 0,
         }
     }
 
-    fn fire(&mut self, at: u32, cost: Cost) {
-        for &flag in self.sets.row(at as usize) {
-            if cost < self.reached[flag as usize].0 {
-                self.reached[flag as usize] = (cost, at);
-                self.queue.push(cost, flag);
-            }
-        }
-    }
-
-    /// Leaves the operators that a flag completes in `ready`.
+    /// Adds the operators that a flag completes to `ready`, with no branch for the processor to guess at.
+    #[inline]
     fn spread(&mut self, flag: usize, cost: Cost) {
-        let waiting = self.needed_by.row(flag);
+        let (waiting, met) = (self.needed_by.row(flag), ONE_NEED - Tally::from(cost));
+        let (progress, ready, mut count) = (&mut self.progress[..], &mut self.ready[..], self.ready_count);
         self.work += 2 + waiting.len();
         for &at in waiting {
-            let (missing, total) = &mut self.progress[at as usize];
-            (*missing, *total) = (*missing - 1, total.saturating_add(cost));
-            if *missing == 0 {
-                self.ready.push(at);
-            }
+            let tally = &mut progress[at as usize];
+            *tally -= met;
+            ready[count] = at;
+            count += usize::from(*tally < ONE_NEED);
         }
+        self.ready_count = count;
     }
 
+    #[inline]
     fn fire_ready(&mut self) {
-        self.work += 4 * self.ready.len();
-        for at in 0..self.ready.len() {
-            self.fire(self.ready[at], self.progress[self.ready[at] as usize].1.min(Cost::MAX / 4));
+        let (progress, reached) = (&self.progress[..], &mut self.reached[..]);
+        self.work += 4 * self.ready_count;
+        for &at in &self.ready[..std::mem::take(&mut self.ready_count)] {
+            let cost = progress[at as usize].min(Tally::from(Cost::MAX / 4)) as Cost;
+            for &flag in self.sets.row(at as usize) {
+                if cost < reached[flag as usize].0 {
+                    reached[flag as usize] = (cost, at);
+                    self.queue.push(cost, flag);
+                }
+            }
         }
-        self.ready.clear();
     }
 
     /// Spreads from a state until this many wanted flags are reached, or nothing more is.
@@ -103,9 +112,12 @@ impl<'t> Relaxed<'t> {
         self.reached.fill((Cost::MAX, NONE));
         self.queue.clear();
         self.work += (self.fresh.len() + self.reached.len()) / 8;
-        state.ones().for_each(|flag| self.reached[flag].0 = 0);
-        state.ones().for_each(|flag| self.spread(flag, 0));
-        self.ready.extend_from_slice(&self.unconditional);
+        for flag in state.ones() {
+            self.reached[flag].0 = 0;
+            self.spread(flag, 0);
+        }
+        self.ready[self.ready_count..][..self.unconditional.len()].copy_from_slice(&self.unconditional);
+        self.ready_count += self.unconditional.len();
         self.fire_ready();
         let mut has_looked_ahead = false;
         while wanted > 0 {
@@ -131,13 +143,12 @@ impl<'t> Relaxed<'t> {
     }
 
     /// How many operators of the last relaxed plan need what one of them clears.
-    pub fn harm_of(&self, operator: u32) -> usize {
-        let cleared =
-            self.task.operators[operator as usize].change.clears.iter().filter(|_| self.chosen[operator as usize]);
+    pub fn harm_of(&self, operator: usize) -> u32 {
+        let cleared = self.task.operators[operator].change.clears.iter();
         cleared
             .flat_map(|&flag| self.needed_by.row(flag as usize))
             .filter(|&&other| self.chosen[other as usize])
-            .count()
+            .count() as u32
     }
 
     /// The flags of the goal that nothing can set any more.
@@ -149,32 +160,32 @@ impl<'t> Relaxed<'t> {
     /// `None` if the ending is out of reach for certain.
     pub fn estimate(&mut self, state: &FixedBitSet, beat: usize) -> Option<Cost> {
         let outlook = &self.outlooks[beat];
-        let missing: Vec<(u32, bool)> =
-            outlook.wants.iter().copied().filter(|(flag, _)| !state[*flag as usize]).collect();
         let mut total = outlook.gaps;
         self.work += outlook.wants.len() / 2;
         self.chosen.clear();
-        if missing.is_empty() {
-            return Some(total);
-        }
         self.is_wanted.clear();
-        self.is_wanted.extend(missing.iter().map(|(flag, _)| *flag as usize));
-        self.explore(state, beat, missing.len());
-        let mut todo = Vec::new();
-        for (flag, is_vital) in missing {
+        self.is_wanted.extend(outlook.wants.iter().map(|(flag, _)| *flag as usize));
+        self.is_wanted.difference_with(state);
+        match self.is_wanted.count_ones(..) {
+            0 => return Some(total),
+            missing => self.explore(state, beat, missing),
+        }
+        self.todo.clear();
+        for &(flag, is_vital) in &self.outlooks[beat].wants {
             match self.reached[flag as usize].0 {
                 Cost::MAX if is_vital => return None,
                 Cost::MAX => total += 2 * STEP,
-                _ => todo.push(flag),
+                _ => self.todo.push(flag),
             }
         }
-        while let Some(flag) = todo.pop() {
+        while let Some(flag) = self.todo.pop() {
             match self.reached[flag as usize] {
                 (0, NONE) => {}
                 (_, NONE) => total += STEP,
                 (_, at) if !self.chosen.put(at as usize) => {
-                    total += self.fresh[at as usize].1;
-                    todo.extend_from_slice(&self.task.operators[at as usize].change.needs);
+                    let operator = &self.task.operators[at as usize];
+                    total += operator.cost;
+                    self.todo.extend(operator.change.needs.iter().copied());
                 }
                 _ => {}
             }
@@ -255,7 +266,7 @@ impl Task {
                 let (predicate, objects) = self.grounding.facts[fact / 2].clone();
                 (predicate, objects, fact % 2 == 0)
             });
-        let fired = self.operators.iter().zip(&relaxed.progress).filter(|(_, (missing, _))| *missing == 0);
+        let fired = self.operators.iter().zip(&relaxed.progress).filter(|(_, tally)| **tally < ONE_NEED);
         let deeds = fired.filter_map(|(operator, _)| match operator.event {
             Event::Play(deed) | Event::End(deed) => Some(self.grounding.deeds[deed].clone()),
             _ => None,

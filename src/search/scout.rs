@@ -1,13 +1,14 @@
 //! The forward scout: a lazy best-first search over states, which walks the old story and inserts steps into it.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 use indexmap::map::Entry;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
+use super::frontier::{Frontier, Pending};
+use super::novelty::Novelty;
 use super::relaxed::Relaxed;
 use super::route::{Move, allows};
 use super::{Agenda, Cost, Meter, STEP, Stop, Task};
@@ -30,21 +31,42 @@ pub enum Scouted {
     OutOfBudget,
 }
 
+/// How a state was reached, and in which round.
 #[derive(Clone, Copy)]
-struct Node {
-    parent: usize,
+struct Visit {
+    round: u8,
+    parent: u32,
     step: Move,
     cost: Cost,
 }
 
-/// A move not yet made: its rank, its turn among equals, the node that it starts from, and the move.
-type Pending = Reverse<(u32, u32, u32, Move)>;
+struct Node {
+    visit: Visit,
+    /// `None` if the ending is out of reach.
+    estimate: Option<Cost>,
+    /// Its part of [`Scout::helpful`].
+    helpful: Range<usize>,
+}
+
+/// One search of several, which share their estimates.
+#[derive(Clone, Copy)]
+struct Round {
+    number: u8,
+    /// In tenths. Without one, the search is greedy: only the estimate counts.
+    weight: Option<Cost>,
+    /// Only routes cheaper than this are looked for.
+    bound: Cost,
+    /// Try only the steps that the estimate counts on.
+    is_narrow: bool,
+}
 
 struct Scout<'t> {
     task: &'t Task,
     relaxed: Relaxed<'t>,
-    /// Try only the steps that the estimate counts on.
-    is_narrow: bool,
+    /// Each state, with the beat of the old story that comes next.
+    nodes: IndexMap<(FixedBitSet, usize), Node, FxBuildHasher>,
+    /// The open steps that each estimate counts on, and how much of the rest they spoil, least first.
+    helpful: Vec<(u32, u32)>,
 }
 
 enum Ended {
@@ -55,30 +77,36 @@ enum Ended {
 
 /// `cares_for_cost` asks for a route near the old story, and not only for a route.
 pub async fn scout(task: &Task, agenda: &Agenda, cares_for_cost: bool, meter: &Meter) -> Scouted {
-    let mut scout = Scout { task, relaxed: Relaxed::new(task), is_narrow: false };
+    let mut scout = Scout { task, relaxed: Relaxed::new(task), nodes: IndexMap::default(), helpful: Vec::new() };
     let before = meter.used();
-    let first_weight = task.beats.iter().any(|beat| beat.deed.is_some()).then_some(40);
-    let (mut moves, mut cost) = match scout.search(first_weight, Cost::MAX, meter).await {
+    let weight = task.beats.iter().any(|beat| beat.deed.is_some()).then_some(40);
+    let first = Round { number: 0, weight, bound: Cost::MAX, is_narrow: false };
+    let (mut moves, mut cost) = match scout.search(first, meter).await {
         Ended::Found(moves, cost) => (moves, cost),
         Ended::Exhausted => return Scouted::Exhausted,
         Ended::OutOfBudget => return Scouted::OutOfBudget,
     };
     let first = meter.used() - before;
-    let improvement = meter.allowing(if cares_for_cost { IMPROVEMENT } else { first.min(IMPROVEMENT) + 500 });
+    let improvement = meter.allowing(if cares_for_cost { IMPROVEMENT } else { first.min(IMPROVEMENT / 3) + 200 });
     let is_worth_it = cares_for_cost || task.beats.is_empty();
-    for (weight, is_narrow) in
-        [(20, true), (14, true), (10, true), (10, false)].into_iter().take(4 * usize::from(is_worth_it))
-    {
-        scout.is_narrow = is_narrow;
+    let rounds = [(20, true), (14, true), (10, true), (10, false)];
+    for (number, (weight, is_narrow)) in (1..).zip(rounds).filter(|_| is_worth_it) {
         let budget = improvement.allowing(if is_narrow { IMPROVEMENT } else { IMPROVEMENT / 20 });
-        if let Ended::Found(better, less) = scout.search(Some(weight), cost, &budget).await {
+        let round = Round { number, weight: Some(weight), bound: cost, is_narrow };
+        if let Ended::Found(better, less) = scout.search(round, &budget).await {
             (moves, cost) = (better, less);
         }
     }
     Scouted::Route(task.route(agenda, &moves))
 }
 
-impl<'t> Scout<'t> {
+impl Round {
+    fn rank(&self, cost: Cost, estimate: Cost) -> Option<Cost> {
+        self.weight.map(|weight| cost.saturating_add(estimate.saturating_mul(weight) / 10))
+    }
+}
+
+impl Scout<'_> {
     fn price(&self, step: Move, beat: usize) -> Cost {
         match step {
             Move::Take => 0,
@@ -87,107 +115,140 @@ impl<'t> Scout<'t> {
         }
     }
 
-    /// `weight` is in tenths. Without one, only the estimate counts. Only routes cheaper than `bound` are looked for.
-    async fn search(&mut self, weight: Option<Cost>, bound: Cost, meter: &Meter) -> Ended {
-        let task = self.task;
-        let mut nodes = IndexMap::<(FixedBitSet, usize), Node, FxBuildHasher>::default();
-        // Every move, and the helpful ones again.
-        let mut queues: [BinaryHeap<Pending>; 2] = Default::default();
-        let (mut turns, mut serial, mut least) = ([0i64; 2], 0, Cost::MAX);
+    fn node(&self, at: u32) -> (&FixedBitSet, usize, &Node) {
+        let ((state, beat), node) = self.nodes.get_index(at as usize).expect("nodes are never removed");
+        (state, *beat, node)
+    }
+
+    /// Returns the state's number, unless this round has reached it as well before.
+    fn arrive(&mut self, state: FixedBitSet, beat: usize, visit: Visit, round: Round) -> Option<u32> {
+        let (task, relaxed) = (self.task, &mut self.relaxed);
+        relaxed.work += 100 + task.flags / 16;
+        match self.nodes.entry((state, beat)) {
+            Entry::Occupied(mut seen) => {
+                let old = &mut seen.get_mut().visit;
+                (old.round != round.number || round.weight.is_some() && visit.cost < old.cost).then_some(())?;
+                *old = visit;
+                Some(seen.index() as u32)
+            }
+            Entry::Vacant(new) => {
+                let (state, first) = (&new.key().0, self.helpful.len());
+                let estimate = relaxed.estimate(state, beat);
+                let open = relaxed.chosen.ones().filter(|&at| allows(state, &task.operators[at].change));
+                self.helpful.extend(open.map(|at| (relaxed.harm_of(at), at as u32)));
+                self.helpful[first..].sort_unstable();
+                relaxed.work += 100 + 24 * (self.helpful.len() - first);
+                Some(new.insert_entry(Node { visit, estimate, helpful: first..self.helpful.len() }).index() as u32)
+            }
+        }
+    }
+
+    fn make(&mut self, parent: u32, step: Move, round: Round) -> Option<u32> {
+        let (state, beat, from) = self.node(parent);
+        let (mut state, cost) = (state.clone(), from.visit.cost + self.price(step, beat));
+        self.task.play(&mut state, beat, step, |_, _| ());
+        let visit = Visit { round: round.number, parent, step, cost };
+        self.arrive(state, beat + usize::from(!matches!(step, Move::Insert(_))), visit, round)
+    }
+
+    fn list_unhelpful(&mut self, rest: Pending, round: Round, frontier: &mut Frontier) {
+        let (state, _, node) = self.node(rest.from);
+        let (helpful, mut work) = (&self.helpful[node.helpful.clone()], 0);
+        for at in self.task.open_to(state).filter(|at| helpful.iter().all(|(_, other)| other != at)) {
+            let cost = node.visit.cost + self.task.operators[at as usize].cost;
+            if cost < round.bound {
+                let rank = round.rank(cost, node.estimate.unwrap_or(0)).unwrap_or(rest.rank);
+                frontier.put(Pending { rank, step: Some(Move::Insert(at)), ..rest });
+            }
+            work += 24;
+        }
+        self.relaxed.work += work + self.task.flags / 4;
+    }
+
+    fn moves_to(&self, at: u32) -> Vec<Move> {
+        let visit = |at: u32| self.nodes[at as usize].visit;
+        let path = std::iter::successors(Some(at), |&at| Some(visit(at).parent)).take_while(|&at| at != 0);
+        let mut moves: Vec<Move> = path.map(|at| visit(at).step).collect();
+        moves.reverse();
+        moves
+    }
+
+    async fn search(&mut self, round: Round, meter: &Meter) -> Ended {
+        let (task, is_greedy) = (self.task, round.weight.is_none());
+        let (mut frontier, mut least) = (Frontier::new(!is_greedy), Cost::MAX);
+        let cheapest = task.operators.iter().map(|operator| operator.cost).min().unwrap_or(0);
         // The old story is followed at once while it leads no further from the goal, since that is free.
-        let mut at_once: Option<(usize, Cost)> = None;
-        let mut seen_at: FxHashMap<Cost, FixedBitSet> = FxHashMap::default();
-        let mut arrival = Some(((task.first_state(), 0), Node { parent: 0, step: Move::Take, cost: 0 }));
+        let mut at_once: Option<(u32, Cost)> = None;
+        let mut novelty = Novelty::default();
+        let start = Visit { round: round.number, parent: 0, step: Move::Take, cost: 0 };
+        let mut first = self.arrive(task.first_state(), 0, start, round);
         loop {
-            let allowance = at_once.map(|(_, allowance)| allowance);
-            let (key, node) = match arrival.take() {
-                Some(start) => start,
-                None => {
-                    let (parent, step) = match at_once.take() {
-                        Some((parent, _)) => (parent, Move::Take),
-                        None => {
-                            let helpful = usize::from(!queues[1].is_empty() && turns[1] <= turns[0]);
-                            turns[helpful] += 1;
-                            let Some(Reverse((.., parent, step))) = queues[helpful].pop() else {
-                                return Ended::Exhausted;
-                            };
-                            (parent as usize, step)
-                        }
-                    };
-                    let Some(((state, beat), from)) = nodes.get_index(parent) else { continue };
-                    let (mut state, cost) = (state.clone(), from.cost + self.price(step, *beat));
-                    task.play(&mut state, *beat, step, |_, _| ());
-                    ((state, beat + usize::from(!matches!(step, Move::Insert(_)))), Node { parent, step, cost })
-                }
-            };
-            self.relaxed.work += 150 + task.flags / 16;
             let work = self.relaxed.work / 300;
             self.relaxed.work %= 300;
-            let bytes = nodes.len() * (task.flags / 8 + 96) + (queues[0].len() + queues[1].len()) * 40;
-            if meter.spend(work).await.is_err() || bytes > MOST_BYTES {
+            let states = (self.nodes.len() + novelty.sets()) * (task.flags / 8 + 128);
+            if meter.spend(work).await.is_err() || states + 8 * self.helpful.capacity() + frontier.bytes() > MOST_BYTES
+            {
                 return Ended::OutOfBudget;
             }
-            let at = match nodes.entry(key) {
-                Entry::Occupied(seen) if weight.is_none() || seen.get().cost <= node.cost => continue,
-                entry => entry.insert_entry(node).index(),
+            let allowance = at_once.map(|(_, allowance)| allowance);
+            let arrival = match (first.take(), at_once.take()) {
+                (Some(start), _) => Some(start),
+                (_, Some((parent, _))) => self.make(parent, Move::Take, round),
+                _ => match frontier.pop() {
+                    Some(Pending { from, step: Some(step), .. }) => self.make(from, step, round),
+                    Some(rest) => {
+                        self.list_unhelpful(rest, round, &mut frontier);
+                        continue;
+                    }
+                    None => return Ended::Exhausted,
+                },
             };
-            let Some(((state, beat), _)) = nodes.get_index(at) else { continue };
-            if *beat == task.beats.len() && task.is_ending(state) && node.cost < bound {
-                let path = std::iter::successors(Some(at), |&at| Some(nodes[at].parent)).take_while(|&at| at != 0);
-                let mut moves: Vec<Move> = path.map(|at| nodes[at].step).collect();
-                moves.reverse();
-                return Ended::Found(moves, node.cost);
+            let Some(at) = arrival else { continue };
+            let (state, beat, node) = self.node(at);
+            let (spent, next) = (node.visit.cost, task.beats.get(beat));
+            if next.is_none() && task.is_ending(state) && spent < round.bound {
+                return Ended::Found(self.moves_to(at), spent);
             }
-            let Some(estimate) = self.relaxed.estimate(state, *beat) else { continue };
-            let next = task.beats.get(*beat);
+            let Some(estimate) = node.estimate else { continue };
             // A greedy search puts getting on with the old story before all else.
-            let beats_left = if weight.is_none() { (task.beats.len() - *beat).min(2_000) as Cost } else { 0 };
+            let beats_left = if is_greedy { (task.beats.len() - beat).min(2_000) as Cost } else { 0 };
             let estimate = estimate.saturating_add(beats_left << 20);
             let can_take = next.is_some_and(|next| allows(state, &next.change));
             let allowance = allowance.unwrap_or(estimate + 3 * STEP);
-            if can_take && (node.cost == 0 || estimate <= allowance || bound < Cost::MAX) {
+            if can_take && (spent == 0 || estimate <= allowance || round.bound < Cost::MAX) {
                 at_once = Some((at, allowance));
             }
             // The estimate is for doing it all from here, which later in the old story may be cheaper.
-            if node.cost.saturating_add(estimate) >= bound.saturating_add(if next.is_some() { PATIENCE } else { 0 }) {
+            if spent.saturating_add(estimate) >= round.bound.saturating_add(next.map_or(0, |_| PATIENCE)) {
                 continue;
             }
             if estimate < least {
-                (least, turns[1]) = (estimate, turns[1] - if weight.is_none() { 1000 } else { 20 });
+                least = estimate;
+                frontier.favour_helpful(if is_greedy { 50 } else { 20 });
             }
-            // A greedy search would comb a plateau, so a state waits unless it has a flag that is new at its estimate.
-            let is_stale = weight.is_none() && {
-                let seen = seen_at.entry(estimate).or_default();
-                let is_stale = state.is_subset(seen);
-                seen.union_with(state);
-                is_stale
-            };
+            let is_stale = is_greedy && !novelty.is_new(task, state, estimate);
             let greedy_rank = estimate.saturating_add(if is_stale { STALE } else { 0 });
-            let mut offer = |step: Move, price: Cost, is_helpful: bool| {
-                let (cost, left) = (node.cost + price, estimate.saturating_sub(if is_helpful { price } else { 0 }));
-                if cost < bound && (is_helpful || !self.is_narrow || step == Move::Skip) {
-                    let rank =
-                        weight.map_or(greedy_rank, |weight| cost.saturating_add(left.saturating_mul(weight) / 10));
-                    serial += 1;
-                    let turn = if weight.is_some() { u32::MAX - serial } else { serial };
-                    queues
-                        .iter_mut()
-                        .take(1 + usize::from(is_helpful))
-                        .for_each(|q| q.push(Reverse((rank, turn, at as u32, step))));
+            let mut offer = |step: Option<Move>, is_helpful: bool| {
+                let price = step.map_or(cheapest, |step| self.price(step, beat));
+                let left = estimate.saturating_sub(if is_helpful { price } else { 0 });
+                if spent + price < round.bound && (step.is_some() || !round.is_narrow) {
+                    frontier.offer(round.rank(spent + price, left).unwrap_or(greedy_rank), at, step, is_helpful);
                 }
             };
             // Among equals, a step goes first if it spoils less of what the estimate counts on.
-            let mut open: Vec<(usize, u32)> =
-                task.open_to(state).map(|number| (self.relaxed.harm_of(number), number)).collect();
-            open.sort_by_key(|&(harm, _)| if weight.is_some() { usize::MAX - harm } else { harm });
-            self.relaxed.work += 24 * open.len();
-            for (_, number) in open {
-                offer(Move::Insert(number), task.operators[number as usize].cost, self.relaxed.chosen[number as usize]);
+            let helpful = self.helpful[node.helpful.clone()].iter().map(|&(_, step)| Some(Move::Insert(step)));
+            let steps = [None].into_iter().chain(helpful);
+            match is_greedy {
+                true => steps.for_each(|step| offer(step, step.is_some())),
+                false => steps.rev().for_each(|step| offer(step, step.is_some())),
             }
-            next.and_then(|next| next.skip).into_iter().for_each(|price| offer(Move::Skip, price, !can_take));
+            if next.is_some_and(|next| next.skip.is_some()) {
+                offer(Some(Move::Skip), !can_take);
+            }
             if can_take && at_once.is_none() {
-                offer(Move::Take, 0, true);
+                offer(Some(Move::Take), true);
             }
+            self.relaxed.work += 24 * node.helpful.len();
         }
     }
 }

@@ -16,9 +16,11 @@ pub(super) struct Change {
 
 impl Change {
     pub fn and(mut self, other: &Self) -> Self {
-        self.needs.extend_from_slice(&other.needs);
-        self.sets.extend_from_slice(&other.sets);
-        self.clears.extend_from_slice(&other.clears);
+        for (own, more) in
+            [(&mut self.needs, &other.needs), (&mut self.sets, &other.sets), (&mut self.clears, &other.clears)]
+        {
+            more.iter().for_each(|&flag| own.push(flag));
+        }
         self
     }
 }

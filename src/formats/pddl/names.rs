@@ -9,10 +9,21 @@ use super::source_of;
 use crate::world::{Kind, Name, QUEST, World, fresh_name};
 
 /// Words that a reader would take for syntax where a predicate or a type stands.
-const KEYWORDS: &str = "and or not imply exists forall when either number increase decrease assign preference \
-                        always sometime sometime-before sometime-after at-most-once";
+#[rustfmt::skip]
+const KEYWORDS: [&str; 18] = [
+    "and", "or", "not", "imply", "exists", "forall", "when", "either", "number", "increase", "decrease",
+    "assign", "preference", "always", "sometime", "sometime-before", "sometime-after", "at-most-once",
+];
+
+fn is_plain(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_lowercase())
+        && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_'))
+}
 
 pub(super) fn ascii(name: &str) -> String {
+    if is_plain(name) {
+        return name.to_owned();
+    }
     let mut plain = String::new();
     for c in name.nfd().filter(|c| !is_combining_mark(*c)).flat_map(char::to_lowercase) {
         if c.is_ascii_alphanumeric() || matches!(c, '-' | '_') {
@@ -37,7 +48,7 @@ impl<'w> Names<'w> {
         let mut names = Self { given: FxHashMap::default(), taken };
         let actions = world.actions.iter().filter(|action| !action.is_abstract);
         let sources = actions.clone().filter_map(|action| Some(action.source.as_ref()?.0.as_str()));
-        let sources: Vec<&str> = sources.filter(|name| ascii(name) == *name).collect();
+        let sources: Vec<&str> = sources.filter(|name| is_plain(name)).collect();
         names.given.extend(sources.iter().map(|&name| ((Kind::Action, name), Name::from(name))));
 
         // What plans mention goes first, so that it keeps the names that an imported domain knows.
@@ -48,14 +59,13 @@ impl<'w> Names<'w> {
         wanted.extend(world.types.iter().map(|record| (Kind::Type, record.name.as_str())));
         wanted.extend(world.quests.iter().map(|quest| (Kind::Object, quest.name.as_str())));
         wanted.push((Kind::Type, QUEST));
-        let (plain, others): (Vec<_>, Vec<_>) = wanted.into_iter().partition(|(_, name)| ascii(name) == *name);
+        let (plain, others): (Vec<_>, Vec<_>) = wanted.into_iter().partition(|(_, name)| is_plain(name));
         for (kind, name) in plain.into_iter().chain(others) {
             if let Some(source) = names.given.get(&(kind, name)) {
                 names.taken.insert(source.clone());
                 continue;
             }
-            let is_keyword = matches!(kind, Kind::Predicate | Kind::Type)
-                && KEYWORDS.split(' ').any(|keyword| keyword == ascii(name));
+            let is_keyword = matches!(kind, Kind::Predicate | Kind::Type) && KEYWORDS.contains(&ascii(name).as_str());
             let unique = names.fresh(&if is_keyword { format!("{name}-{}", kind.noun()) } else { name.to_owned() });
             names.given.insert((kind, name), unique);
         }
