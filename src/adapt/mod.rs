@@ -10,6 +10,7 @@ mod failure;
 mod flaws;
 mod guide;
 mod impossible;
+mod race;
 mod repairs;
 mod requirements;
 mod scouting;

@@ -43,6 +43,19 @@ impl Story<'_> {
         if !settings.uses_scout || !is_ground || self.flaws(&mut draft, true).is_empty() {
             return Ok(vec![self.finish(draft, decisions, &meter.allowing(settings.effort), meter).await?]);
         }
+        match self.only_empty_boxes(&draft) {
+            Some(agenda) => self.race(&agenda, draft, decisions, settings, meter).await,
+            None => self.scouted(draft, decisions, settings, meter).await,
+        }
+    }
+
+    pub async fn scouted(
+        &self,
+        draft: Draft,
+        decisions: Vec<Decision>,
+        settings: &Settings,
+        meter: &Meter,
+    ) -> Adaptation {
         let (initial, uses) = (&draft.plan.steps[INITIAL].body.gives, self.schemas_in_play(&draft.plan));
         let steps = Vec::from_iter(
             draft.plan.steps.iter().filter_map(|step| Some((step.body.schema?, step.body.args.clone()))),
@@ -50,6 +63,17 @@ impl Story<'_> {
         let grounding =
             Grounding::new(self.domain, initial, &uses, &steps, meter).await.map_err(|halt| self.halted(halt))?;
         Expedition { story: self, draft, decisions, grounding }.explore(settings, meter).await
+    }
+
+    pub async fn finish_as_advised(
+        &self,
+        mut draft: Draft,
+        mut decisions: Vec<Decision>,
+        guide: Guide,
+        meter: &Meter,
+    ) -> Result<Adapted, Box<Failure>> {
+        self.follow(&mut draft, guide, &mut decisions, meter).await;
+        self.finish(draft, decisions, &meter.allowing(UNGUIDED / 5), meter).await
     }
 
     /// Mends whatever flaws are left by the paper's search.
@@ -214,9 +238,7 @@ impl Expedition<'_> {
     }
 
     async fn follow(&self, guide: Guide, meter: &Meter) -> Result<Adapted, Box<Failure>> {
-        let (mut draft, mut decisions) = (self.draft.clone(), self.decisions.clone());
-        self.story.follow(&mut draft, guide, &mut decisions, meter).await;
-        self.story.finish(draft, decisions, &meter.allowing(UNGUIDED / 5), meter).await
+        self.story.finish_as_advised(self.draft.clone(), self.decisions.clone(), guide, meter).await
     }
 
     /// Storylines that differ in plot: each does without a recipe or an action that an earlier one brought in.

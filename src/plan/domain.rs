@@ -266,7 +266,7 @@ impl Domain {
     }
 
     /// The schemas that can be found inside one, at any depth.
-    fn within(&self, schema: usize) -> FxHashSet<usize> {
+    pub fn within(&self, schema: usize) -> FxHashSet<usize> {
         let (mut seen, mut todo) = (FxHashSet::default(), vec![schema]);
         while let Some(next) = todo.pop() {
             todo.extend(self.children_of(next).filter(|&child| seen.insert(child)));

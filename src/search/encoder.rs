@@ -47,9 +47,12 @@ impl<'a> Encoder<'a> {
         self.task.grounding.fact(literal, args).map(|fact| 2 * fact as u32 + u32::from(!literal.holds))
     }
 
-    pub fn needs(&self, (schema, args): &Deed) -> Change {
+    pub fn needs(&self, deed @ (schema, args): &Deed) -> Change {
+        // Grounding has seen to the needs that nothing changes.
+        let is_grounded = self.task.grounding.deeds.contains(deed);
+        let is_in_doubt = |need: &&Literal| !is_grounded || self.domain.is_fluent[need.predicate as usize];
         let waits = self.agenda.waits.iter().filter(|(waiter, _)| waiter == schema).map(|(_, wait)| wait);
-        let needs = self.domain.schemas[*schema].needs.iter().chain(waits);
+        let needs = self.domain.schemas[*schema].needs.iter().filter(is_in_doubt).chain(waits);
         Change { needs: needs.filter_map(|need| self.need(need, args)).collect(), ..Change::default() }
     }
 

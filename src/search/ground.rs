@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::{SmallVec, smallvec};
 
+use super::fact_index::FactIndex;
 use super::{Deed, GroundRecipe, Meter, Spent};
 use crate::plan::{Args, Domain, Literal, Term, Terms, TypeId};
 
@@ -70,9 +71,8 @@ pub struct Grounding {
 struct Joiner<'a> {
     domain: &'a Domain,
     found: Grounding,
-    /// The facts taken in so far, by predicate, and by predicate, position and object.
-    by_predicate: Vec<Vec<usize>>,
-    by_argument: FxHashMap<(u32, usize, u32), Vec<usize>>,
+    /// The facts taken in so far.
+    index: FactIndex,
     rows: usize,
 }
 
@@ -88,8 +88,7 @@ impl Grounding {
         let facts: IndexSet<_, _> = initial.iter().map(|fact| (fact.predicate, objects_of(&fact.args, &[]))).collect();
         let by_schema = vec![Vec::new(); domain.schemas.len()];
         let found = Self { starting: facts.len(), facts, by_schema, ..Self::default() };
-        let by_predicate = vec![Vec::new(); domain.predicates.len()];
-        let mut joiner = Joiner { domain, found, by_predicate, by_argument: FxHashMap::default(), rows: 0 };
+        let mut joiner = Joiner { domain, found, index: FactIndex::new(domain), rows: 0 };
         (0..joiner.found.starting).for_each(|fact| joiner.take_in(fact));
         let mut woken = vec![Vec::new(); domain.predicates.len()];
         // A box that changes nothing itself is only cast as the story and the recipes above it ask.
@@ -133,10 +132,7 @@ impl Grounding {
 impl Joiner<'_> {
     fn take_in(&mut self, fact: usize) {
         let (predicate, objects) = &self.found.facts[fact];
-        self.by_predicate[*predicate as usize].push(fact);
-        for (at, &object) in objects.iter().enumerate() {
-            self.by_argument.entry((*predicate, at, object)).or_default().push(fact);
-        }
+        self.index.add(fact, *predicate, objects);
     }
 
     /// Finds the deeds of a schema, or those that a new fact allows. Returns the work done.
@@ -168,28 +164,20 @@ impl Joiner<'_> {
         Ok(work)
     }
 
-    fn candidates(&self, need: &Literal, slots: &[Option<u32>]) -> &[usize] {
-        let known = need.args.iter().enumerate().filter_map(|(at, &term)| Some((at, value(term, slots)?)));
-        let lists = known.map(|(at, object)| self.by_argument.get(&(need.predicate, at, object)));
-        let shortest = lists.map(|list| list.map_or(&[][..], Vec::as_slice)).min_by_key(|list| list.len());
-        shortest.unwrap_or(&self.by_predicate[need.predicate as usize])
-    }
-
     fn join(&self, schema: usize, needs: &mut [&Literal], slots: &Partial, casts: &mut Vec<Args>, rows: &mut usize) {
         let action = &self.domain.schemas[schema];
         *rows += 1 + needs.len();
         if *rows > MOST_ROWS || casts.len() > MOST_DEEDS || !obeys(&action.rules, slots) {
             return;
         }
-        let lists = needs.iter().map(|need| self.candidates(need, slots)).enumerate();
-        if let Some((at, facts)) = lists.min_by_key(|(_, facts)| facts.len()) {
+        if let Some((at, facts)) = self.index.narrowest(needs, slots) {
             needs.swap(0, at);
-            let (need, mut rest) = (needs[0], SmallVec::<[&Literal; 12]>::from_slice(&needs[1..]));
+            let mut filled = Partial::from_slice(slots);
             for &fact in facts {
-                let mut slots = Partial::from_slice(slots);
-                if bind(self.domain, &action.params, &mut slots, &need.args, &self.found.facts[fact].1) {
-                    self.join(schema, &mut rest, &slots, casts, rows);
+                if bind(self.domain, &action.params, &mut filled, &needs[0].args, &self.found.facts[fact].1) {
+                    self.join(schema, &mut needs[1..], &filled, casts, rows);
                 }
+                filled.copy_from_slice(slots);
             }
         } else if let Some(open) = slots.iter().position(Option::is_none) {
             let mut slots = slots.clone();

@@ -83,6 +83,15 @@ impl<'a, T> Search<'a, T> {
         self.meter.used()
     }
 
+    /// Runs as part of a larger search, which is charged for the work, and which stops it by being spent.
+    pub async fn advance_within(&mut self, work: u64, outer: &Meter) -> Option<T> {
+        let (before, result) = (self.work_done(), self.advance(work));
+        if outer.spend((self.work_done() - before) as usize).await.is_err() {
+            self.meter.counters.is_stopped.store(true, Relaxed);
+        }
+        result
+    }
+
     /// Runs to the end, within the planner's own limits.
     pub fn finish(self) -> T {
         self.run_while(|_| true)

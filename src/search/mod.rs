@@ -3,9 +3,12 @@
 mod agenda;
 mod best_first;
 mod containers;
+mod descent;
 mod encoder;
+mod fact_index;
 mod free_play;
 mod frontier;
+mod goal_order;
 mod ground;
 mod meter;
 mod methods;
@@ -14,11 +17,13 @@ mod progression;
 mod relaxed;
 mod route;
 mod scout;
+mod scripts;
 mod soft_lock;
 mod task;
 
 pub use agenda::{Agenda, Ban, Beat, Deed, Prices, Root, STEP};
 pub use best_first::{Cost, Ending, Reached, Refiner, best_first};
+pub use descent::descend;
 pub use free_play::{FreePlay, Happening, Rules, Situation};
 pub use ground::{Grounding, Halt, bind, objects_of};
 pub use meter::{Meter, Search, Spent};

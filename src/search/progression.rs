@@ -21,11 +21,18 @@ struct Abstract {
     ways: Option<Vec<(usize, Change)>>,
 }
 
+/// A way into an abstract deed, which waits for the deed's own ways to be known.
+struct Waiting {
+    deed: usize,
+    place: Option<Place>,
+    filling: Change,
+    takes_over: bool,
+}
+
 struct Builder<'a> {
     base: Encoder<'a>,
     abstracts: FxHashMap<usize, Abstract>,
-    /// Places that wait for their abstract deed's ways to be known.
-    waiting: Vec<(usize, Option<Place>, Change, Cost)>,
+    waiting: Vec<Waiting>,
     todo: Vec<usize>,
     /// Deeds that lead to each other with one cast share the flags of the first of them.
     loops: FxHashMap<Deed, usize>,
@@ -91,7 +98,7 @@ impl Builder<'_> {
                 Change { needs: [running, over, idle][..].into(), sets: filling.sets, clears: [running][..].into() };
             self.push(ending, 0, Event::Note, None);
             filling.sets = [running][..].into();
-            self.waiting.push((deed, Some(place), filling.clone(), 0));
+            self.waiting.push(Waiting { deed, place: Some(place), filling: filling.clone(), takes_over: false });
         } else {
             let change = self.base.needs(&what).and(&self.base.effects(&what)).and(&filling);
             self.push(change, self.price(&what), Event::Play(deed), Some(place));
@@ -135,12 +142,8 @@ impl Builder<'_> {
                 closing.push(self.abstract_flags(deed).0);
                 let complete = schema.gives.last().filter(|_| schema.quest.is_some());
                 let once = complete.and_then(|complete| self.base.need(&complete.negated(), &[]));
-                self.waiting.push((
-                    deed,
-                    None,
-                    Change { needs: once.into_iter().collect(), ..Change::default() },
-                    UNASKED,
-                ));
+                let filling = Change { needs: once.into_iter().collect(), ..Change::default() };
+                self.waiting.push(Waiting { deed, place: None, filling, takes_over: false });
             } else {
                 self.push(
                     self.base.needs(&what).and(&self.base.effects(&what)),
@@ -164,20 +167,19 @@ impl Builder<'_> {
             }
             meter.spend(1 + self.base.task.operators.len() - before).await?;
         }
-        for (deed, place, filling, surcharge) in std::mem::take(&mut self.waiting) {
+        for Waiting { deed, place, filling, takes_over } in std::mem::take(&mut self.waiting) {
             let what = self.base.deed(deed);
             let idle = self.abstracts[&deed].idle;
-            let takes_over =
-                place.and_then(|place| place.parent).is_some_and(|parent| self.abstracts[&parent].idle == idle);
             for (recipe, mut start) in self.abstracts[&deed].ways.clone().into_iter().flatten() {
                 start.needs.retain(|flag| *flag != idle || !takes_over);
                 let is_old = self.base.agenda.prices.old_recipes.contains(&(what.clone(), recipe));
-                let cost = surcharge + if is_old { 1 } else { STEP / 4 };
+                let cost = place.map_or(UNASKED, |_| 0) + if is_old { 1 } else { STEP / 4 };
                 self.push(start.and(&filling), cost, Event::Start(deed, recipe), place);
             }
             if self.base.task.operators.len() > MOST_OPERATORS {
                 return Err(Halt::TooLarge(what.0));
             }
+            meter.spend(1).await?;
         }
         Ok(())
     }
@@ -219,19 +221,18 @@ impl Builder<'_> {
                 }
                 for &player in players {
                     let place = Place { parent: Some(deed), number };
-                    if !domain.schemas[self.base.task.grounding.deeds[player].0].is_abstract
-                        || self.abstract_flags(player).0 != idle
+                    let is_abstract = domain.schemas[self.base.task.grounding.deeds[player].0].is_abstract;
+                    if is_abstract
+                        && self.abstract_flags(player).0 == idle
+                        && domain.recipes[way.recipe].is_last(number)
                     {
-                        self.offer(player, place, &needs, flags[number].1);
-                    } else if domain.recipes[way.recipe].is_last(number) {
                         // A last step that leads back round takes its parent's place, so the loop needs no more flags.
                         let clears = flags.iter().map(|&(_, done)| done).chain([active, flags[number].0]).collect();
-                        self.waiting.push((
-                            player,
-                            Some(place),
-                            Change { needs: needs.clone(), sets: Flags::new(), clears },
-                            0,
-                        ));
+                        let filling = Change { needs: needs.clone(), sets: Flags::new(), clears };
+                        self.waiting.push(Waiting { deed: player, place: Some(place), filling, takes_over: true });
+                    } else {
+                        // One that leads back round earlier never finds itself idle, but it must count as within reach.
+                        self.offer(player, place, &needs, flags[number].1);
                     }
                 }
             }

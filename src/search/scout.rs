@@ -8,6 +8,7 @@ use indexmap::map::Entry;
 use rustc_hash::FxBuildHasher;
 
 use super::frontier::{Frontier, Pending};
+use super::goal_order::GoalOrder;
 use super::novelty::Novelty;
 use super::relaxed::Relaxed;
 use super::route::{Move, allows};
@@ -20,6 +21,9 @@ const IMPROVEMENT: u64 = 60_000;
 
 /// How far over the bound an estimate may be while the old story still has steps to give for free.
 const PATIENCE: Cost = 6 * STEP;
+
+/// What it costs to undo a goal that was met too early, and to meet it again.
+const REDO: Cost = 4 * STEP;
 
 /// Outweighs any difference in estimates, but not a beat of the old story.
 const STALE: Cost = 1 << 19;
@@ -63,6 +67,7 @@ struct Round {
 struct Scout<'t> {
     task: &'t Task,
     relaxed: Relaxed<'t>,
+    order: GoalOrder,
     /// Each state, with the beat of the old story that comes next.
     nodes: IndexMap<(FixedBitSet, usize), Node, FxBuildHasher>,
     /// The open steps that each estimate counts on, and how much of the rest they spoil, least first.
@@ -77,11 +82,23 @@ enum Ended {
 
 /// `cares_for_cost` asks for a route near the old story, and not only for a route.
 pub async fn scout(task: &Task, agenda: &Agenda, cares_for_cost: bool, meter: &Meter) -> Scouted {
-    let mut scout = Scout { task, relaxed: Relaxed::new(task), nodes: IndexMap::default(), helpful: Vec::new() };
+    let mut scout = Scout {
+        task,
+        relaxed: Relaxed::new(task),
+        order: GoalOrder::default(),
+        nodes: IndexMap::default(),
+        helpful: Vec::new(),
+    };
     let before = meter.used();
     let weight = task.beats.iter().any(|beat| beat.deed.is_some()).then_some(40);
     let first = Round { number: 0, weight, bound: Cost::MAX, is_narrow: false };
-    let (mut moves, mut cost) = match scout.search(first, meter).await {
+    // The goals' order is only worked out once the search has taken as long as that will.
+    let mut ended = scout.search(first, &meter.allowing(GoalOrder::price(task).unwrap_or(u64::MAX))).await;
+    if matches!(ended, Ended::OutOfBudget) && GoalOrder::price(task).is_some() {
+        scout.order = GoalOrder::of(task, meter).await.unwrap_or_default();
+        ended = scout.search(Round { number: 1, ..first }, meter).await;
+    }
+    let (mut moves, mut cost) = match ended {
         Ended::Found(moves, cost) => (moves, cost),
         Ended::Exhausted => return Scouted::Exhausted,
         Ended::OutOfBudget => return Scouted::OutOfBudget,
@@ -90,7 +107,7 @@ pub async fn scout(task: &Task, agenda: &Agenda, cares_for_cost: bool, meter: &M
     let improvement = meter.allowing(if cares_for_cost { IMPROVEMENT } else { first.min(IMPROVEMENT / 3) + 200 });
     let is_worth_it = cares_for_cost || task.beats.is_empty();
     let rounds = [(20, true), (14, true), (10, true), (10, false)];
-    for (number, (weight, is_narrow)) in (1..).zip(rounds).filter(|_| is_worth_it) {
+    for (number, (weight, is_narrow)) in (2..).zip(rounds).filter(|_| is_worth_it) {
         let budget = improvement.allowing(if is_narrow { IMPROVEMENT } else { IMPROVEMENT / 20 });
         let round = Round { number, weight: Some(weight), bound: cost, is_narrow };
         if let Ended::Found(better, less) = scout.search(round, &budget).await {
@@ -212,7 +229,7 @@ impl Scout<'_> {
             let Some(estimate) = node.estimate else { continue };
             // A greedy search puts getting on with the old story before all else.
             let beats_left = if is_greedy { (task.beats.len() - beat).min(2_000) as Cost } else { 0 };
-            let estimate = estimate.saturating_add(beats_left << 20);
+            let estimate = estimate.saturating_add((beats_left << 20) + REDO * self.order.too_early(state) as Cost);
             let can_take = next.is_some_and(|next| allows(state, &next.change));
             let allowance = allowance.unwrap_or(estimate + 3 * STEP);
             if can_take && (spent == 0 || estimate <= allowance || round.bound < Cost::MAX) {

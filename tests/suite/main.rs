@@ -17,6 +17,7 @@ mod manual;
 mod papers;
 mod pddl;
 mod play;
+mod random_hierarchies;
 mod random_worlds;
 mod searches;
 mod store;

@@ -181,6 +181,15 @@ fn static_facts_are_looked_up_by_fixing_a_parameter() {
 }
 
 #[test]
+fn static_facts_are_looked_up_by_spelling_out_exists() {
+    let actions = "(:action hold :parameters (?k) :effect (held ?k))
+        (:action act :precondition (exists (?r) (forall (?k) (imply (fits ?k ?r) (held ?k)))) :effect (calm))";
+    let start = format!("(:objects {}) (:init {})", many("o# "), many("(fits o# o#)"));
+    let found = variants(&imported(&domain(actions), &problem(&start), None).world);
+    assert_eq!((found.len(), found[7].as_str()), (30, "held(o7) |  | calm()"));
+}
+
+#[test]
 fn too_many_variants_are_refused_by_name() {
     let flip = domain("(:action flip :effect (forall (?b) (when (not (on ?b)) (and (on ?b) (new ?b)))))");
     let objects = problem(&format!("(:objects {})", many("o# ")));
@@ -380,4 +389,20 @@ fn tasks_that_lead_round_to_each_other_are_decomposed_by_their_methods() {
     assert_eq!(pddl::write_plan(&Index::new(&world), &plot), "(walk a b)\n(light b)\n(walk b c)\n(light c)\n");
     let recipes: Vec<_> = plot.steps.iter().filter_map(|step| step.recipe.as_deref()).collect();
     assert_eq!(recipes, ["on", "light-up", "on", "light-up", "done"]);
+}
+
+#[test]
+fn a_task_may_come_up_again_inside_itself_before_its_last_step() {
+    let domain = domain(
+        "(:predicates (outside) (inside) (back)) (:task errand :parameters ())
+         (:method there-and-back :task (errand) :ordered-subtasks (and (enter) (errand) (leave)))
+         (:method arrive :task (errand) :ordered-subtasks (knock))
+         (:action enter :precondition (outside) :effect (and (inside) (not (outside))))
+         (:action knock :precondition (inside) :effect ())
+         (:action leave :precondition (inside) :effect (back))",
+    );
+    let world = pddl::import(&domain, &problem("(:htn :subtasks (errand)) (:init (outside))"), None).unwrap().world;
+    let profile = questwright::world::Profile { recipes_only: true, ..Default::default() };
+    let plot = crate::support::adapt_with(&world, &profile, Default::default()).unwrap().remove(0).outcome.plot;
+    assert_eq!(pddl::write_plan(&Index::new(&world), &plot), "(enter)\n(knock)\n(leave)\n");
 }

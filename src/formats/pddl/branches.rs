@@ -84,6 +84,8 @@ pub(super) struct Expander<'a> {
     pub bound: Vec<(Name, Name)>,
     /// The action's parameters, then one for each `exists`. `None` in a goal, which can have no slots.
     pub slots: Option<Vec<Param>>,
+    /// Whether `exists` gets a branch for each object, and no slot.
+    pub spells_out_exists: bool,
     work: usize,
 }
 
@@ -96,7 +98,17 @@ impl<'a> Expander<'a> {
             }
         }
         let members = FxHashMap::default();
-        Self { reader, facts, changed, statics: None, members, bound: Vec::new(), slots: None, work: 0 }
+        Self {
+            reader,
+            facts,
+            changed,
+            statics: None,
+            members,
+            bound: Vec::new(),
+            slots: None,
+            spells_out_exists: false,
+            work: 0,
+        }
     }
 
     pub fn spend(&mut self, work: usize) -> Expanded<()> {
@@ -148,7 +160,7 @@ impl<'a> Expander<'a> {
                     found = if is_conjunction { self.both(found, &part)? } else { either(found, part)? };
                 }
             }
-            Formula::Exists(slot, body) if self.slots.is_some() => {
+            Formula::Exists(slot, body) if self.slots.is_some() && !self.spells_out_exists => {
                 if !self.members(&slot.kind).is_empty() {
                     let witness = self.new_slot(slot)?;
                     found = self.branches_with(slot, witness, body, simplify)?;

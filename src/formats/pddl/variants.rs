@@ -59,15 +59,22 @@ impl Expander<'_> {
         let general = self.variants_given(schema, Vec::new()).ok();
         let is_few = general.as_ref().is_some_and(|variants| variants.len() <= FEW);
         let particular = if is_few { None } else { self.variants_by_object(schema).ok() };
-        let mut variants = general
-            .into_iter()
-            .chain(particular)
-            .min_by_key(Vec::len)
+        let fewest = general.into_iter().chain(particular).min_by_key(Vec::len);
+        let mut variants = fewest
+            .or_else(|| self.variants_by_witness(schema))
             .ok_or_else(|| too_big(&format!("The action `{}`", schema.name), schema.span.clone()))?;
         if variants.is_empty() {
             variants.push(Action { params: schema.params.clone(), needs: never(), ..Action::default() });
         }
         Ok(variants)
+    }
+
+    /// A static fact about the slot of an `exists` can only be looked up once that is an object.
+    fn variants_by_witness(&mut self, schema: &Schema) -> Option<Vec<Action>> {
+        self.spells_out_exists = true;
+        let variants = self.variants_given(schema, Vec::new()).or_else(|_| self.variants_by_object(schema));
+        self.spells_out_exists = false;
+        variants.ok()
     }
 
     /// Fixes each parameter that a static fact ties to a quantified variable, so that the fact can be looked up.
