@@ -7,6 +7,10 @@ use std::time::{Duration, Instant};
 use eframe::App;
 use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Pos2, pos2};
 use questwright::editor::{Editor, Surroundings};
+use questwright::search::{SLICE, Search};
+use questwright::store::WorldFile;
+use questwright::world::{Plot, Profile};
+use questwright::{adapt, gadget, jobs, samples};
 
 const ALL_IN_VIEW: &str = "frame while dragging, all in view";
 const ZOOMED_IN: &str = "frame while dragging, zoomed in";
@@ -65,6 +69,38 @@ impl Bench {
     }
 }
 
+/// The longest that Cancel could wait in a search's first two seconds: one slice of its work, and its clearing up.
+fn slowest_cancel<T>(mut search: Search<T>) -> Duration {
+    let (started, mut longest) = (Instant::now(), Duration::ZERO);
+    loop {
+        let slice = Instant::now();
+        let is_over = search.advance(SLICE).is_some() || started.elapsed() > Duration::from_secs(2);
+        if is_over {
+            drop(search);
+            return longest.max(slice.elapsed());
+        }
+        longest = longest.max(slice.elapsed());
+    }
+}
+
+fn cancels(path: &Path) -> [(&'static str, Duration); 4] {
+    let world = WorldFile::open(path).expect("a valid world").world;
+    let (storyline, library) = (&world.storylines[0], samples::library());
+    let plot = Plot { initial: world.starting_facts(&storyline.plot), ..storyline.plot.clone() };
+    let profile = Profile { add: world.quests.iter().map(|quest| quest.name.clone()).collect(), ..Profile::default() };
+    let adapting = adapt::adapt(&world, storyline, &profile, adapt::Settings { top: 5, ..Default::default() });
+    let inventing = |request| gadget::generate(library, None, request, gadget::Settings { top: 5, detour: None });
+    [
+        ("cancel adapting", slowest_cancel(adapting)),
+        ("cancel a search for soft-locks", slowest_cancel(jobs::stuck(&world, &plot, jobs::STUCK_EFFORT))),
+        ("cancel starting free play", slowest_cancel(jobs::Game::start(&world, &plot))),
+        (
+            "cancel any wish of the library",
+            library.requests.iter().map(inventing).map(slowest_cancel).max().unwrap_or_default(),
+        ),
+    ]
+}
+
 fn measure(world: &Path) -> Vec<(&'static str, Duration)> {
     let home = tempfile::tempdir().expect("a temporary folder");
     let copy = home.path().join("world.ron");
@@ -97,12 +133,15 @@ fn measure(world: &Path) -> Vec<(&'static str, Duration)> {
         "scrub, longest frame",
         bench.press(Modifiers::NONE, Key::Home).max(bench.press(Modifiers::NONE, Key::Period)),
     ));
+    rows.extend(cancels(world));
     rows
 }
 
 fn main() {
     let worlds: Vec<PathBuf> =
         std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).map(PathBuf::from).collect();
+    // The first run warms the caches and the allocator, which would otherwise count against the smallest world.
+    worlds.first().map(|world| measure(world));
     let columns: Vec<_> = worlds.iter().map(|world| measure(world)).collect();
     for (at, (name, _)) in columns.first().into_iter().flatten().enumerate() {
         let cells: Vec<String> =
@@ -112,6 +151,7 @@ fn main() {
         let (target, limit) = match *name {
             ZOOMED_IN => ("at most 2× the smallest", 2.0 * first),
             ALL_IN_VIEW => ("about 8 ms", 8.0),
+            _ if name.starts_with("cancel") => ("about 100 ms", 100.0),
             _ => ("about 50 ms", 50.0),
         };
         println!(

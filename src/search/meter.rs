@@ -8,6 +8,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::task::{Context, Poll, Waker};
 
+/// The work between two looks at whether to go on.
+pub const SLICE: u64 = 5_000;
+
 /// The search was told to stop, or used all the work that it was allowed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Spent;
@@ -100,7 +103,7 @@ impl<'a, T> Search<'a, T> {
     /// Runs while `go_on` allows, asking it every few milliseconds, then returns the best that was found.
     pub fn run_while(mut self, mut go_on: impl FnMut(u64) -> bool) -> T {
         loop {
-            if let Some(result) = self.advance(5_000) {
+            if let Some(result) = self.advance(SLICE) {
                 return result;
             }
             if !go_on(self.work_done()) {

@@ -159,20 +159,22 @@ impl Canvas {
         if !card.as_ref().is_some_and(|id| self.selection.contains(id)) {
             self.click(point, adds);
         }
-        let corners = self.selected_leaves().into_iter().map(|at| (at, self.scene.cards[at].rect.min));
-        card.map_or(Gesture::Marquee(point), |_| Gesture::Move { grabbed: point, corners: corners.collect() })
+        if card.is_none() {
+            return Gesture::Marquee(point);
+        }
+        // The wires of the cards that move no longer pass where their lanes are.
+        let moving = self.selected_leaves();
+        let is_moving = |card: usize| moving.binary_search(&card).is_ok();
+        let wires = self.scene.wires.iter_mut().filter(|wire| is_moving(wire.from) || is_moving(wire.to));
+        wires.for_each(|wire| wire.lane = None);
+        let corners = moving.iter().map(|&at| (at, self.scene.cards[at].rect.min)).collect();
+        Gesture::Move { grabbed: point, corners }
     }
 
     fn shift(&mut self, corners: &[(usize, Point)], by: Point) {
-        let mut has_moved = vec![false; self.scene.cards.len()];
         for &(at, corner) in corners {
-            (self.scene.cards[at].rect, has_moved[at]) = (self.scene.cards[at].rect.placed(corner.moved(by)), true);
+            self.scene.cards[at].rect = self.scene.cards[at].rect.placed(corner.moved(by));
         }
-        self.scene
-            .wires
-            .iter_mut()
-            .filter(|wire| has_moved[wire.from] || has_moved[wire.to])
-            .for_each(|wire| wire.lane = None);
         if corners.iter().any(|(at, _)| self.scene.cards[*at].parent.is_some()) {
             self.scene.fit_boxes();
         }

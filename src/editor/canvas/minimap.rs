@@ -2,6 +2,7 @@
 
 use eframe::egui::{self, Align2, Id, Painter, Sense, Stroke, StrokeKind, Ui, vec2};
 
+use super::specks::Specks;
 use super::{Camera, Canvas, Mark};
 use crate::editor::kit::theme::{self, Colours};
 use crate::layout::{CardKind, Scene};
@@ -11,13 +12,14 @@ const MOST_DRAWN: usize = 400;
 
 pub fn thumbnail(painter: &Painter, rect: egui::Rect, scene: &Scene, marks: &[Mark], colours: &Colours) -> Camera {
     let camera = Camera::framing(rect, scene.bounds, 8.0);
-    for wire in scene.wires.iter().filter(|wire| marks.is_empty() && !wire.is_far && !wire.is_from_start(&scene.cards))
-    {
+    let wires = if marks.is_empty() { &scene.wires[..] } else { &[] };
+    for wire in wires.iter().filter(|wire| !wire.is_far && !wire.is_from_start(&scene.cards)) {
         painter.line(
             wire.path(&scene.cards, 6).into_iter().map(|point| camera.to_screen(point)).collect(),
             Stroke::new(0.6, colours.wire.gamma_multiply(0.6)),
         );
     }
+    let mut specks = Specks::with_room_for(scene.cards.len().min(MOST_DRAWN));
     for (at, card) in scene.cards.iter().enumerate().step_by(scene.cards.len().div_ceil(MOST_DRAWN).max(1)) {
         let mark = marks.get(at).copied().unwrap_or_default();
         let colour = match card.kind {
@@ -26,8 +28,9 @@ pub fn thumbnail(painter: &Painter, rect: egui::Rect, scene: &Scene, marks: &[Ma
             CardKind::Start | CardKind::Ending => colours.accent,
             _ => mark.look(colours).map_or(colours.wire, |(colour, ..)| colour),
         };
-        painter.rect_filled(camera.rect_on_screen(card.rect).expand(0.3), u8::from(camera.zoom > 0.03), colour);
+        specks.block(camera.rect_on_screen(card.rect), colour);
     }
+    specks.paint(painter);
     camera
 }
 

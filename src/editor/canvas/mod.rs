@@ -1,9 +1,11 @@
 //! A node canvas that draws a [`Scene`] and reports gestures. It knows nothing of plans.
 
+mod brush;
 mod camera;
 mod gestures;
 mod minimap;
 mod paint;
+mod specks;
 
 use eframe::egui::{Context, Id, Pos2, Response, Sense, Ui};
 

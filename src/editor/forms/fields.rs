@@ -127,7 +127,7 @@ pub fn pick_filler(ui: &mut Ui, cx: &mut Cx, name: &str, current: &str, kind: &N
     }));
     let fits = |name: &Name| index.type_of(name, slots).is_some_and(|own| index.is_a(own, kind));
     let could_become = |name: &Name| index.object(name).is_some_and(|object| index.is_a(kind, &object.kind));
-    let options: Vec<&Name> = all.filter(|name| fits(name) || could_become(name)).collect();
+    let options = std::cell::LazyCell::new(|| Vec::from_iter(all.filter(|name| fits(name) || could_become(name))));
     let detail = |name: &Name| {
         if fits(name) { index.type_of(name, slots).unwrap_or_default().to_owned() } else { format!("becomes {kind}") }
     };

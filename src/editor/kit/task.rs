@@ -6,7 +6,7 @@ use std::sync::{Arc, mpsc};
 
 use eframe::egui::Context;
 
-use crate::search::Search;
+use crate::search::{SLICE, Search};
 
 #[derive(Default)]
 pub struct Progress {
@@ -24,7 +24,7 @@ impl Progress {
     /// `None` if it was cancelled.
     pub fn drive<T>(&self, mut search: Search<T>) -> Option<T> {
         while self.goes_on() {
-            if let Some(result) = search.advance(5_000) {
+            if let Some(result) = search.advance(SLICE) {
                 return Some(result);
             }
             self.done.store(search.work_done(), Relaxed);

@@ -44,9 +44,9 @@ impl Index<'_> {
     /// A canvas's slots. A storyline declares none, so its open slots take their types from the steps that have them.
     pub fn open_slots(&self, canvas: &Item) -> Vec<Param> {
         let mut slots = self.slots(canvas);
-        for step in
-            self.world.plot(canvas).into_iter().flat_map(|plot| &plot.steps).filter(|_| canvas.kind == Kind::Storyline)
-        {
+        let storyline = self.world.plot(canvas).filter(|_| canvas.kind == Kind::Storyline);
+        let is_open = |step: &&super::Step| step.call.args.iter().any(|arg| super::is_variable(arg));
+        for step in storyline.into_iter().flat_map(|plot| &plot.steps).filter(is_open) {
             let params = self.action(&step.call.name).into_iter().flat_map(|action| &action.params);
             for (arg, param) in step.call.args.iter().zip(params).filter(|(arg, _)| super::is_variable(arg)) {
                 match slots.iter_mut().find(|slot| slot.name == *arg) {
