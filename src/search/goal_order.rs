@@ -5,22 +5,16 @@ use fixedbitset::FixedBitSet;
 use super::task::Change;
 use super::{Meter, Spent, Task};
 
-/// The table of pairs grows with the square of this.
-const MOST_FLAGS: usize = 8_192;
-
 /// Each goal that has to wait, and all the goals that it waits for.
 #[derive(Default)]
 pub(super) struct GoalOrder(Vec<(usize, FixedBitSet)>);
 
 impl GoalOrder {
-    /// Roughly the work that finding the order takes, if the task can have one.
-    pub fn price(task: &Task) -> Option<u64> {
-        let can_have_one = task.beats.is_empty() && task.goal.len() > 1 && task.flags <= MOST_FLAGS;
-        can_have_one.then_some((task.operators.len() * (task.flags / 64 + 8) / 8) as u64)
-    }
-
     /// One goal waits for another if every way to bring the other about undoes it, or cannot be taken while it holds.
     pub async fn of(task: &Task, meter: &Meter) -> Result<Self, Spent> {
+        if task.goal.len() < 2 {
+            return Ok(Self::default());
+        }
         let pairs = pairs(task, meter).await?;
         let mut spared = vec![FixedBitSet::with_capacity(task.flags); task.goal.len()];
         let mut after = FixedBitSet::new();
@@ -81,7 +75,7 @@ async fn pairs(task: &Task, meter: &Meter) -> Result<Vec<FixedBitSet>, Spent> {
                     }
                 }
             }
-            meter.spend(1 + operators.len() * (task.flags / 64 + 8) / 200).await?;
+            meter.spend(task.pass_work(operators.len())).await?;
         }
     }
     Ok(pairs)

@@ -10,6 +10,7 @@ mod free_play;
 mod frontier;
 mod goal_order;
 mod ground;
+mod landmarks;
 mod meter;
 mod methods;
 mod novelty;

@@ -9,6 +9,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::frontier::{Frontier, Pending};
 use super::goal_order::GoalOrder;
+use super::landmarks::Landmarks;
 use super::novelty::Novelty;
 use super::relaxed::Relaxed;
 use super::route::{Move, allows};
@@ -16,6 +17,8 @@ use super::{Agenda, Cost, Meter, STEP, Stop, Task};
 
 /// What the states and queues of one search may take up.
 const MOST_BYTES: usize = 600 << 20;
+/// The tables behind landmarks and the goals' order grow with the square of the flags.
+const MOST_STUDIED: usize = 8_192;
 /// After a first route is found, this much work may go into finding a nearer one.
 const IMPROVEMENT: u64 = 60_000;
 
@@ -68,6 +71,7 @@ struct Scout<'t> {
     task: &'t Task,
     relaxed: Relaxed<'t>,
     order: GoalOrder,
+    landmarks: Landmarks,
     /// Each state, with the beat of the old story that comes next.
     nodes: IndexMap<(FixedBitSet, usize), Node, FxBuildHasher>,
     /// The open steps that each estimate counts on, and how much of the rest they spoil, least first.
@@ -82,20 +86,18 @@ enum Ended {
 
 /// `cares_for_cost` asks for a route near the old story, and not only for a route.
 pub async fn scout(task: &Task, agenda: &Agenda, cares_for_cost: bool, meter: &Meter) -> Scouted {
-    let mut scout = Scout {
-        task,
-        relaxed: Relaxed::new(task),
-        order: GoalOrder::default(),
-        nodes: IndexMap::default(),
-        helpful: Vec::new(),
-    };
+    let (order, landmarks, nodes, helpful) = Default::default();
+    let mut scout = Scout { task, relaxed: Relaxed::new(task), order, landmarks, nodes, helpful };
     let before = meter.used();
     let weight = task.beats.iter().any(|beat| beat.deed.is_some()).then_some(40);
     let first = Round { number: 0, weight, bound: Cost::MAX, is_narrow: false };
-    // The goals' order is only worked out once the search has taken as long as that will.
-    let mut ended = scout.search(first, &meter.allowing(GoalOrder::price(task).unwrap_or(u64::MAX))).await;
-    if matches!(ended, Ended::OutOfBudget) && GoalOrder::price(task).is_some() {
+    // Landmarks and the goals' order are only worked out once the search has taken about as long as they will.
+    let can_study = task.beats.is_empty() && task.flags <= MOST_STUDIED;
+    let patience = if can_study { 200 + task.pass_work(task.operators.len()) as u64 * 25 } else { u64::MAX };
+    let mut ended = scout.search(first, &meter.allowing(patience)).await;
+    if can_study && matches!(ended, Ended::OutOfBudget) {
         scout.order = GoalOrder::of(task, meter).await.unwrap_or_default();
+        scout.landmarks = Landmarks::of(task, meter).await.unwrap_or_default();
         ended = scout.search(Round { number: 1, ..first }, meter).await;
     }
     let (mut moves, mut cost) = match ended {
@@ -202,7 +204,7 @@ impl Scout<'_> {
         loop {
             let work = self.relaxed.work / 300;
             self.relaxed.work %= 300;
-            let states = (self.nodes.len() + novelty.sets()) * (task.flags / 8 + 128);
+            let states = (self.nodes.len() + novelty.sets() + self.landmarks.sets()) * (task.flags / 8 + 128);
             if meter.spend(work).await.is_err() || states + 8 * self.helpful.capacity() + frontier.bytes() > MOST_BYTES
             {
                 return Ended::OutOfBudget;
@@ -221,15 +223,20 @@ impl Scout<'_> {
                 },
             };
             let Some(at) = arrival else { continue };
-            let (state, beat, node) = self.node(at);
+            let Some(((state, beat), node)) = self.nodes.get_index(at as usize) else { continue };
+            let beat = *beat;
             let (spent, next) = (node.visit.cost, task.beats.get(beat));
             if next.is_none() && task.is_ending(state) && spent < round.bound {
                 return Ended::Found(self.moves_to(at), spent);
             }
             let Some(estimate) = node.estimate else { continue };
-            // A greedy search puts getting on with the old story before all else.
-            let beats_left = if is_greedy { (task.beats.len() - beat).min(2_000) as Cost } else { 0 };
-            let estimate = estimate.saturating_add((beats_left << 20) + REDO * self.order.too_early(state) as Cost);
+            let mut estimate = estimate.saturating_add(REDO * self.order.too_early(state) as Cost);
+            if is_greedy {
+                // It puts getting on with the old story before all else.
+                let beats_left = (task.beats.len() - beat).min(2_000) as Cost;
+                let ahead = self.landmarks.ahead(at as usize, node.visit.parent as usize, state) as Cost;
+                estimate = estimate.saturating_add((beats_left << 20) + ahead * STEP / 2);
+            }
             let can_take = next.is_some_and(|next| allows(state, &next.change));
             let allowance = allowance.unwrap_or(estimate + 3 * STEP);
             if can_take && (spent == 0 || estimate <= allowance || round.bound < Cost::MAX) {

@@ -90,6 +90,11 @@ pub(super) enum Concern {
 }
 
 impl Task {
+    /// The work of combining a few sets of flags for each of so many operators.
+    pub(super) fn pass_work(&self, operators: usize) -> usize {
+        1 + operators * (self.flags / 64 + 8) / 200
+    }
+
     /// Drops the operators and flags that neither the goal nor a beat can depend on.
     /// The `closing` flags join the goal only if they matter anyway.
     pub(super) fn prune(&mut self, concern: Concern, closing: &[u32]) {
