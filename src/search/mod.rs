@@ -16,6 +16,7 @@ mod methods;
 mod novelty;
 mod progression;
 mod relaxed;
+mod round;
 mod route;
 mod scout;
 mod scripts;

@@ -1,35 +1,14 @@
-//! The forward scout: a lazy best-first search over states, which walks the old story and inserts steps into it.
+//! The forward scout, which walks the old story and inserts steps into it: first any route, then cheaper ones.
 
-use std::ops::Range;
-
-use fixedbitset::FixedBitSet;
-use indexmap::IndexMap;
-use indexmap::map::Entry;
-use rustc_hash::FxBuildHasher;
-
-use super::frontier::{Frontier, Pending};
 use super::goal_order::GoalOrder;
 use super::landmarks::Landmarks;
-use super::novelty::Novelty;
-use super::relaxed::Relaxed;
-use super::route::{Move, allows};
-use super::{Agenda, Cost, Meter, STEP, Stop, Task};
+use super::round::{Ended, Round, Scout};
+use super::{Agenda, Meter, STEP, Stop, Task};
 
-/// What the states and queues of one search may take up.
-const MOST_BYTES: usize = 600 << 20;
 /// The tables behind landmarks and the goals' order grow with the square of the flags.
 const MOST_STUDIED: usize = 8_192;
 /// After a first route is found, this much work may go into finding a nearer one.
 const IMPROVEMENT: u64 = 60_000;
-
-/// How far over the bound an estimate may be while the old story still has steps to give for free.
-const PATIENCE: Cost = 6 * STEP;
-
-/// What it costs to undo a goal that was met too early, and to meet it again.
-const REDO: Cost = 4 * STEP;
-
-/// Outweighs any difference in estimates, but not a beat of the old story.
-const STALE: Cost = 1 << 19;
 
 pub enum Scouted {
     Route(Vec<Stop>),
@@ -38,80 +17,22 @@ pub enum Scouted {
     OutOfBudget,
 }
 
-/// How a state was reached, and in which round.
-#[derive(Clone, Copy)]
-struct Visit {
-    round: u8,
-    parent: u32,
-    step: Move,
-    cost: Cost,
-}
-
-struct Node {
-    visit: Visit,
-    /// `None` if the ending is out of reach.
-    estimate: Option<Cost>,
-    /// Its part of [`Scout::helpful`].
-    helpful: Range<usize>,
-}
-
-/// One search of several, which share their estimates.
-#[derive(Clone, Copy)]
-struct Round {
-    number: u8,
-    /// In tenths. Without one, the search is greedy: only the estimate counts.
-    weight: Option<Cost>,
-    /// Only routes cheaper than this are looked for.
-    bound: Cost,
-    /// Try only the steps that the estimate counts on.
-    is_narrow: bool,
-}
-
-struct Scout<'t> {
-    task: &'t Task,
-    relaxed: Relaxed<'t>,
-    order: GoalOrder,
-    landmarks: Landmarks,
-    /// Each state, with the beat of the old story that comes next.
-    nodes: IndexMap<(FixedBitSet, usize), Node, FxBuildHasher>,
-    /// The open steps that each estimate counts on, and how much of the rest they spoil, least first.
-    helpful: Vec<(u32, u32)>,
-}
-
-enum Ended {
-    Found(Vec<Move>, Cost),
-    Exhausted,
-    OutOfBudget,
-}
-
 /// `cares_for_cost` asks for a route near the old story, and not only for a route.
 pub async fn scout(task: &Task, agenda: &Agenda, cares_for_cost: bool, meter: &Meter) -> Scouted {
-    let (order, landmarks, nodes, helpful) = Default::default();
-    let mut scout = Scout { task, relaxed: Relaxed::new(task), order, landmarks, nodes, helpful };
+    let mut scout = Scout::new(task);
     let before = meter.used();
-    let weight = task.beats.iter().any(|beat| beat.deed.is_some()).then_some(40);
-    let first = Round { number: 0, weight, bound: Cost::MAX, is_narrow: false };
-    // Landmarks and the goals' order are only worked out once the search has taken about as long as they will.
-    let can_study = task.beats.is_empty() && task.flags <= MOST_STUDIED;
-    let patience = if can_study { 200 + task.pass_work(task.operators.len()) as u64 * 25 } else { u64::MAX };
-    let mut ended = scout.search(first, &meter.allowing(patience)).await;
-    if can_study && matches!(ended, Ended::OutOfBudget) {
-        scout.order = GoalOrder::of(task, meter).await.unwrap_or_default();
-        scout.landmarks = Landmarks::of(task, meter).await.unwrap_or_default();
-        ended = scout.search(Round { number: 1, ..first }, meter).await;
-    }
-    let (mut moves, mut cost) = match ended {
+    let (mut moves, mut cost) = match first_route(&mut scout, meter).await {
         Ended::Found(moves, cost) => (moves, cost),
         Ended::Exhausted => return Scouted::Exhausted,
-        Ended::OutOfBudget => return Scouted::OutOfBudget,
+        Ended::OutOfBudget | Ended::Stalled => return Scouted::OutOfBudget,
     };
     let first = meter.used() - before;
     let improvement = meter.allowing(if cares_for_cost { IMPROVEMENT } else { first.min(IMPROVEMENT / 3) + 200 });
     let is_worth_it = cares_for_cost || task.beats.is_empty();
     let rounds = [(20, true), (14, true), (10, true), (10, false)];
-    for (number, (weight, is_narrow)) in (2..).zip(rounds).filter(|_| is_worth_it) {
+    for (weight, is_narrow) in rounds.into_iter().filter(|_| is_worth_it) {
         let budget = improvement.allowing(if is_narrow { IMPROVEMENT } else { IMPROVEMENT / 20 });
-        let round = Round { number, weight: Some(weight), bound: cost, is_narrow };
+        let round = Round { weight: Some(weight), bound: cost, is_narrow, ..Round::GREEDY };
         if let Ended::Found(better, less) = scout.search(round, &budget).await {
             (moves, cost) = (better, less);
         }
@@ -119,160 +40,25 @@ pub async fn scout(task: &Task, agenda: &Agenda, cares_for_cost: bool, meter: &M
     Scouted::Route(task.route(agenda, &moves))
 }
 
-impl Round {
-    fn rank(&self, cost: Cost, estimate: Cost) -> Option<Cost> {
-        self.weight.map(|weight| cost.saturating_add(estimate.saturating_mul(weight) / 10))
+async fn first_route(scout: &mut Scout<'_>, meter: &Meter) -> Ended {
+    let task = scout.task;
+    if !task.beats.is_empty() || task.flags > MOST_STUDIED {
+        let weight = task.beats.iter().any(|beat| beat.deed.is_some()).then_some(40);
+        return scout.search(Round { weight, ..Round::GREEDY }, meter).await;
     }
-}
-
-impl Scout<'_> {
-    fn price(&self, step: Move, beat: usize) -> Cost {
-        match step {
-            Move::Take => 0,
-            Move::Skip => self.task.beats[beat].skip.unwrap_or(0),
-            Move::Insert(at) => self.task.operators[at as usize].cost,
-        }
+    // Landmarks and the goals' order are only worked out once the search has taken about as long as they will.
+    let quick = meter.allowing(200 + 25 * task.pass_work(task.operators.len()) as u64);
+    if let ended @ (Ended::Found(..) | Ended::Exhausted) = scout.search(Round::GREEDY, &quick).await {
+        return ended;
     }
-
-    fn node(&self, at: u32) -> (&FixedBitSet, usize, &Node) {
-        let ((state, beat), node) = self.nodes.get_index(at as usize).expect("nodes are never removed");
-        (state, *beat, node)
-    }
-
-    /// Returns the state's number, unless this round has reached it as well before.
-    fn arrive(&mut self, state: FixedBitSet, beat: usize, visit: Visit, round: Round) -> Option<u32> {
-        let (task, relaxed) = (self.task, &mut self.relaxed);
-        relaxed.work += 100 + task.flags / 16;
-        match self.nodes.entry((state, beat)) {
-            Entry::Occupied(mut seen) => {
-                let old = &mut seen.get_mut().visit;
-                (old.round != round.number || round.weight.is_some() && visit.cost < old.cost).then_some(())?;
-                *old = visit;
-                Some(seen.index() as u32)
-            }
-            Entry::Vacant(new) => {
-                let (state, first) = (&new.key().0, self.helpful.len());
-                let estimate = relaxed.estimate(state, beat);
-                let open = relaxed.chosen.ones().filter(|&at| allows(state, &task.operators[at].change));
-                self.helpful.extend(open.map(|at| (relaxed.harm_of(at), at as u32)));
-                self.helpful[first..].sort_unstable();
-                relaxed.work += 100 + 24 * (self.helpful.len() - first);
-                Some(new.insert_entry(Node { visit, estimate, helpful: first..self.helpful.len() }).index() as u32)
-            }
-        }
-    }
-
-    fn make(&mut self, parent: u32, step: Move, round: Round) -> Option<u32> {
-        let (state, beat, from) = self.node(parent);
-        let (mut state, cost) = (state.clone(), from.visit.cost + self.price(step, beat));
-        self.task.play(&mut state, beat, step, |_, _| ());
-        let visit = Visit { round: round.number, parent, step, cost };
-        self.arrive(state, beat + usize::from(!matches!(step, Move::Insert(_))), visit, round)
-    }
-
-    fn list_unhelpful(&mut self, rest: Pending, round: Round, frontier: &mut Frontier) {
-        let (state, _, node) = self.node(rest.from);
-        let (helpful, mut work) = (&self.helpful[node.helpful.clone()], 0);
-        for at in self.task.open_to(state).filter(|at| helpful.iter().all(|(_, other)| other != at)) {
-            let cost = node.visit.cost + self.task.operators[at as usize].cost;
-            if cost < round.bound {
-                let rank = round.rank(cost, node.estimate.unwrap_or(0)).unwrap_or(rest.rank);
-                frontier.put(Pending { rank, step: Some(Move::Insert(at)), ..rest });
-            }
-            work += 24;
-        }
-        self.relaxed.work += work + self.task.flags / 4;
-    }
-
-    fn moves_to(&self, at: u32) -> Vec<Move> {
-        let visit = |at: u32| self.nodes[at as usize].visit;
-        let path = std::iter::successors(Some(at), |&at| Some(visit(at).parent)).take_while(|&at| at != 0);
-        let mut moves: Vec<Move> = path.map(|at| visit(at).step).collect();
-        moves.reverse();
-        moves
-    }
-
-    async fn search(&mut self, round: Round, meter: &Meter) -> Ended {
-        let (task, is_greedy) = (self.task, round.weight.is_none());
-        let (mut frontier, mut least) = (Frontier::new(!is_greedy), Cost::MAX);
-        let cheapest = task.operators.iter().map(|operator| operator.cost).min().unwrap_or(0);
-        // The old story is followed at once while it leads no further from the goal, since that is free.
-        let mut at_once: Option<(u32, Cost)> = None;
-        let mut novelty = Novelty::default();
-        let start = Visit { round: round.number, parent: 0, step: Move::Take, cost: 0 };
-        let mut first = self.arrive(task.first_state(), 0, start, round);
-        loop {
-            let work = self.relaxed.work / 300;
-            self.relaxed.work %= 300;
-            let states = (self.nodes.len() + novelty.sets() + self.landmarks.sets()) * (task.flags / 8 + 128);
-            if meter.spend(work).await.is_err() || states + 8 * self.helpful.capacity() + frontier.bytes() > MOST_BYTES
-            {
-                return Ended::OutOfBudget;
-            }
-            let allowance = at_once.map(|(_, allowance)| allowance);
-            let arrival = match (first.take(), at_once.take()) {
-                (Some(start), _) => Some(start),
-                (_, Some((parent, _))) => self.make(parent, Move::Take, round),
-                _ => match frontier.pop() {
-                    Some(Pending { from, step: Some(step), .. }) => self.make(from, step, round),
-                    Some(rest) => {
-                        self.list_unhelpful(rest, round, &mut frontier);
-                        continue;
-                    }
-                    None => return Ended::Exhausted,
-                },
-            };
-            let Some(at) = arrival else { continue };
-            let Some(((state, beat), node)) = self.nodes.get_index(at as usize) else { continue };
-            let beat = *beat;
-            let (spent, next) = (node.visit.cost, task.beats.get(beat));
-            if next.is_none() && task.is_ending(state) && spent < round.bound {
-                return Ended::Found(self.moves_to(at), spent);
-            }
-            let Some(estimate) = node.estimate else { continue };
-            let mut estimate = estimate.saturating_add(REDO * self.order.too_early(state) as Cost);
-            if is_greedy {
-                // It puts getting on with the old story before all else.
-                let beats_left = (task.beats.len() - beat).min(2_000) as Cost;
-                let ahead = self.landmarks.ahead(at as usize, node.visit.parent as usize, state) as Cost;
-                estimate = estimate.saturating_add((beats_left << 20) + ahead * STEP / 2);
-            }
-            let can_take = next.is_some_and(|next| allows(state, &next.change));
-            let allowance = allowance.unwrap_or(estimate + 3 * STEP);
-            if can_take && (spent == 0 || estimate <= allowance || round.bound < Cost::MAX) {
-                at_once = Some((at, allowance));
-            }
-            // The estimate is for doing it all from here, which later in the old story may be cheaper.
-            if spent.saturating_add(estimate) >= round.bound.saturating_add(next.map_or(0, |_| PATIENCE)) {
-                continue;
-            }
-            if estimate < least {
-                least = estimate;
-                frontier.favour_helpful(if is_greedy { 50 } else { 20 });
-            }
-            let is_stale = is_greedy && !novelty.is_new(task, state, estimate);
-            let greedy_rank = estimate.saturating_add(if is_stale { STALE } else { 0 });
-            let mut offer = |step: Option<Move>, is_helpful: bool| {
-                let price = step.map_or(cheapest, |step| self.price(step, beat));
-                let left = estimate.saturating_sub(if is_helpful { price } else { 0 });
-                if spent + price < round.bound && (step.is_some() || !round.is_narrow) {
-                    frontier.offer(round.rank(spent + price, left).unwrap_or(greedy_rank), at, step, is_helpful);
-                }
-            };
-            // Among equals, a step goes first if it spoils less of what the estimate counts on.
-            let helpful = self.helpful[node.helpful.clone()].iter().map(|&(_, step)| Some(Move::Insert(step)));
-            let steps = [None].into_iter().chain(helpful);
-            match is_greedy {
-                true => steps.for_each(|step| offer(step, step.is_some())),
-                false => steps.rev().for_each(|step| offer(step, step.is_some())),
-            }
-            if next.is_some_and(|next| next.skip.is_some()) {
-                offer(Some(Move::Skip), !can_take);
-            }
-            if can_take && at_once.is_none() {
-                offer(Some(Move::Take), true);
-            }
-            self.relaxed.work += 24 * node.helpful.len();
+    scout.order = GoalOrder::of(task, meter).await.unwrap_or_default();
+    scout.landmarks = Landmarks::of(task, meter).await.unwrap_or_default();
+    // One bad early choice can cost more than starting again with ties broken otherwise.
+    let mut round = Round { stamina: 20_000 + 100 * task.pass_work(task.operators.len()) as u64, ..Round::GREEDY };
+    loop {
+        match scout.search(round, meter).await {
+            Ended::Stalled => round = Round { stamina: round.stamina * 3 / 2, jitter: STEP, ..round },
+            ended => return ended,
         }
     }
 }
