@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from statistics import median
 
 from timing import Run
@@ -69,27 +70,20 @@ def fastest(*peers: Mapping[str, Run]) -> dict[str, float]:
     }
 
 
-def at_least(
-    work: str, ratios: Mapping[str, float], summary: Summary, least: float
+def bounded(
+    work: str, ratios: Mapping[str, float], summary: Summary, bound: float, is_cap: bool
 ) -> Row:
-    target = f"at least {least:g}×"
+    target = f"at {'most' if is_cap else 'least'} {bound:g}×"
     if not ratios:
         return Row(work, "nothing to compare", target, False)
     figure = summary(ratios.values())
-    cases = ranked(ratios, "{:.2f}×", highest=False)
-    return Row(work, f"{figure:.2f}×", target, figure >= least, cases)
+    is_met = figure <= bound if is_cap else figure >= bound
+    cases = ranked(ratios, "{:.2f}×", highest=is_cap)
+    return Row(work, f"{figure:.2f}×", target, is_met, cases)
 
 
-def at_most(
-    work: str, ratios: Mapping[str, float], summary: Summary, most: float
-) -> Row:
-    target = f"at most {most:g}×"
-    if not ratios:
-        return Row(work, "nothing to compare", target, False)
-    figure = summary(ratios.values())
-    return Row(
-        work, f"{figure:.2f}×", target, figure <= most, ranked(ratios, "{:.2f}×")
-    )
+at_least = partial(bounded, is_cap=False)
+at_most = partial(bounded, is_cap=True)
 
 
 def misses(rows: Iterable[Row]) -> list[str]:

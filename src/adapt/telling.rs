@@ -7,7 +7,7 @@ use super::flaws::Flaw;
 use super::repairs::{Repair, Source};
 use super::story::{Draft, FIRST, Story};
 use crate::check;
-use crate::plan::{Domain, Edit, GOAL, INITIAL, Literal, PartialPlan, Scribe, StepId, Term, Words};
+use crate::plan::{Domain, Edit, Literal, PartialPlan, Scribe, StepId, Term, Words};
 use crate::world::{
     self, Call, Change, ChangeKind, Index, Method, Name, Outcome, Plot, Refinement, Step, TraceEntry, capitalised,
     listed, words,
@@ -16,7 +16,7 @@ use crate::world::{
 struct Telling<'t> {
     story: &'t Story<'t>,
     draft: &'t Draft,
-    last_number: u64,
+    ids: Vec<Name>,
     /// Each step's title, in quotes.
     titles: Vec<String>,
 }
@@ -43,12 +43,7 @@ impl Words for Telling<'_> {
     }
 
     fn id(&self, step: StepId) -> Name {
-        match step {
-            INITIAL => world::INITIAL.into(),
-            GOAL => world::GOAL.into(),
-            _ if step < self.story.originals => self.story.plot.steps[step - FIRST].id.clone(),
-            _ => format!("s{}", self.last_number + 1 + (step - self.story.originals) as u64).into(),
-        }
+        self.ids[step].clone()
     }
 
     fn step(&self, id: StepId) -> Step {
@@ -195,7 +190,7 @@ impl Telling<'_> {
             step: step.map(|id| self.id(id)),
             flaw_at: flaw.step().map(|id| self.id(id)),
             condition: self.condition_of(flaw).map(|condition| self.condition(condition)),
-            why: format!("{} {}", self.trouble(decision, added), self.remedy(flaw, repair, added)),
+            why: [self.trouble(decision, added), self.remedy(flaw, repair, added)].join(" "),
             advised: decision.is_advised,
             refinements: scribe.write(self, &decision.log),
             others: others.collect(),
@@ -238,7 +233,11 @@ impl Telling<'_> {
 impl Story<'_> {
     /// The draft as a result, and whether `check` finds it sound.
     pub fn outcome(&self, draft: &Draft, decisions: &[Decision]) -> (Outcome, bool) {
-        let mut telling = Telling { story: self, draft, last_number: self.plot.last_number(), titles: Vec::new() };
+        let old = self.plot.steps.iter().map(|step| step.id.clone());
+        let new = (self.plot.last_number() + 1..).map(|number| format!("s{number}").into());
+        let ids = [world::INITIAL.into(), world::GOAL.into()].into_iter().chain(old).chain(new);
+        let ids = ids.take(draft.plan.steps.len()).collect();
+        let mut telling = Telling { story: self, draft, ids, titles: Vec::new() };
         telling.titles = (0..draft.plan.steps.len()).map(|id| telling.quoted(id)).collect();
         let mut trace = telling.opening();
         let mut scribe = Scribe::new(self.plot.clone());

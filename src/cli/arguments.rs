@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, Parser, Subcommand};
 
 use crate::formats::export::Format;
-use crate::world::{Condition, Name, valid_name};
+use crate::world::{Condition, Name, item_name};
 
 /// Draw quests, invent gadgets and adapt storylines. With no command, opens the editor.
 #[derive(Parser)]
@@ -89,7 +89,7 @@ pub struct Planning {
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<f64>,
     /// Store the result in the world's file under this name
-    #[arg(long, value_name = "NAME", value_parser = new_name)]
+    #[arg(long, value_name = "NAME", value_parser = item_name)]
     pub save_as: Option<Name>,
 }
 
@@ -214,9 +214,4 @@ pub struct Solve {
     pub recipes_only: bool,
     #[command(flatten)]
     pub planning: Planning,
-}
-
-fn new_name(text: &str) -> Result<Name, String> {
-    let name = valid_name(text).map_err(|error| error.to_string())?;
-    if crate::world::is_variable(&name) { Err("only a slot's name starts with `?`".to_owned()) } else { Ok(name) }
 }

@@ -67,12 +67,10 @@ pub fn gadget(arguments: Gadget) -> Ended {
             own.or_else(|_| input::named(&gadget::borrow(&world, samples::library()), Kind::Frame, Some(&typed)))?.name,
         );
     }
-    if let Some(name) = planning
-        .save_as
-        .as_ref()
-        .filter(|name| [Kind::Gadget, Kind::Object, Kind::Type].iter().any(|&kind| world.is_taken(kind, name)))
-    {
-        return Err(bad_input(format!("The name `{name}` is taken in this world.")));
+    if let Some(name) = &planning.save_as {
+        for kind in [Kind::Gadget, Kind::Object, Kind::Type] {
+            world.free_name(kind, name).map_err(bad_input)?;
+        }
     }
     let settings = gadget::Settings { top: planning.top(), detour: None };
     let invention = run(gadget::generate(&world, Some(samples::library), &request, settings), planning.timeout);
@@ -163,5 +161,8 @@ pub fn solve(arguments: &Solve) -> Ended {
     let search = adapt::adapt(&world, &world.storylines[0], &profile, planning.settings());
     let results = run(search, planning.timeout)
         .map_err(|failure| planning.failed(&world, &Failure { place: None, ..*failure }))?;
-    planning.write_storylines(format, &world, &results)
+    let ended = planning.write_storylines(format, &world, &results);
+    // The process is about to end, and freeing a trace piece by piece would only delay that.
+    std::mem::forget((results, world));
+    ended
 }

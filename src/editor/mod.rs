@@ -54,14 +54,21 @@ impl Editor {
         let preferences = Preferences::load(&surroundings.home);
         kit::theme::install(context);
         preferences.apply(context);
+        let (rescued, unreadable) = store::rescued(&surroundings.home.join(files::RECOVERY));
+        let alarm = unreadable.first().map(|path| {
+            format!(
+                "Unsaved work was left in {}, but cannot be read. Open that file to see why, or delete it.",
+                path.display()
+            )
+        });
         let mut editor = Self {
-            rescued: store::rescued(&surroundings.home.join(files::RECOVERY)),
+            rescued,
             surroundings,
             preferences,
             session: None,
             dialog: None,
             notice: None,
-            alarm: None,
+            alarm,
             gallery: panels::start::Gallery::default(),
             tour: None,
             title: String::new(),

@@ -53,20 +53,23 @@ impl Autosave {
     }
 }
 
-pub fn rescued(folder: &Path) -> Vec<Rescued> {
+/// The work that can be recovered, and the files that cannot be read, which stay where they are.
+pub fn rescued(folder: &Path) -> (Vec<Rescued>, Vec<PathBuf>) {
     let mut paths: Vec<PathBuf> =
         std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     paths.sort();
-    let rescue = |path: PathBuf| {
+    let (mut rescued, mut unreadable) = (Vec::new(), Vec::new());
+    for path in paths.into_iter().filter(|path| path.extension().is_some_and(|extension| extension == "ron")) {
         let mut autosave = Autosave { stem: path.with_extension(""), lock: None };
-        autosave.take_lock().ok()?;
+        if autosave.take_lock().is_err() {
+            continue;
+        }
         let origin =
             read_text(&path.with_extension("origin")).ok().and_then(|text| serde_json::from_str(&text).ok()?);
-        Some(Rescued { world: read_world(&read_text(&path).ok()?).ok()?, origin, autosave })
-    };
-    paths
-        .into_iter()
-        .filter(|path| path.extension().is_some_and(|extension| extension == "ron"))
-        .filter_map(rescue)
-        .collect()
+        match read_text(&path).ok().and_then(|text| read_world(&text).ok()) {
+            Some(world) => rescued.push(Rescued { world, origin, autosave }),
+            None => unreadable.push(path),
+        }
+    }
+    (rescued, unreadable)
 }

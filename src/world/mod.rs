@@ -6,6 +6,7 @@ pub mod drawing;
 mod graph;
 mod index;
 mod items;
+mod naming;
 mod outcome;
 mod plot;
 mod recipe_match;
@@ -21,6 +22,7 @@ pub use definitions::{Action, Fields, Frame, Line, Object, Predicate, Quest, Rec
 pub use graph::{Graph, Precedence};
 pub use index::Index;
 pub use items::{Item, Kind, fresh_name};
+pub use naming::item_name;
 pub use outcome::{Analogy, Change, ChangeKind, Method, Outcome, OutcomeKind, TraceEntry};
 pub use plot::{Bent, GOAL, INITIAL, Link, Ordering, Plot, Refinement, Step};
 pub use recipe_match::RecipeMatch;

@@ -9,7 +9,9 @@ pub fn words(name: &str) -> String {
 
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
-    letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
+    let mut capitalised = String::with_capacity(text.len() + 1);
+    capitalised.extend(letters.next().into_iter().flat_map(char::to_uppercase));
+    capitalised + letters.as_str()
 }
 
 /// "1 step", "2 steps".
@@ -32,7 +34,7 @@ impl Index<'_> {
         }
         match self.object(name) {
             Some(object) if !object.label.is_empty() => object.label.clone(),
-            _ if name.starts_with(|c: char| c.is_lowercase()) => format!("the {}", words(name)),
+            _ if name.starts_with(|c: char| c.is_lowercase()) => ["the ", &words(name)].concat(),
             _ => name.to_owned(),
         }
     }
@@ -83,7 +85,7 @@ impl Index<'_> {
                 let verb = words(&condition.predicate);
                 let is_verb = verb.split(' ').next().is_some_and(|word| word.ends_with('s'));
                 let copula = if is_verb || condition.args.is_empty() { "" } else { "is " };
-                let clause = self.plain(&format!("{copula}{verb}"), &condition.args, 0);
+                let clause = self.plain(&[copula, &verb].concat(), &condition.args, 0);
                 return if condition.holds { clause } else { denied(&clause) };
             }
         };
@@ -94,7 +96,7 @@ impl Index<'_> {
     fn plain(&self, verb: &str, args: &[Name], subject: usize) -> String {
         let mut labels: Vec<String> = args.iter().map(|arg| self.label(arg)).collect();
         let subject = if subject < labels.len() { labels.remove(subject) } else { String::new() };
-        format!("{subject} {verb} {}", labels.join(", ")).trim().to_owned()
+        [&subject, verb, &labels.join(", ")].join(" ").trim().to_owned()
     }
 
     pub fn quest_title(&self, name: &str) -> String {

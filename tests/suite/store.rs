@@ -103,7 +103,7 @@ fn unsaved_work_is_offered_only_once_its_editor_is_dead_and_until_it_is_discarde
     let await_rescue = |folder: &std::path::Path| {
         let attempts = (0..1000).map(|_| {
             std::thread::sleep(std::time::Duration::from_millis(5));
-            store::rescued(folder)
+            store::rescued(folder).0
         });
         attempts.flatten().next().unwrap()
     };
@@ -111,7 +111,7 @@ fn unsaved_work_is_offered_only_once_its_editor_is_dead_and_until_it_is_discarde
     let recovery = folder.path().join("recovery");
     let mut autosave = Autosave::new(&recovery);
     autosave.write(&world, Some(&file)).unwrap();
-    assert!(store::rescued(&recovery).is_empty());
+    assert!(store::rescued(&recovery).0.is_empty());
     drop(autosave);
     let rescued = await_rescue(&recovery);
     assert_eq!((&rescued.world, rescued.origin.as_ref()), (&world, Some(&file)));

@@ -3,7 +3,7 @@
 use eframe::egui::{Key, TextEdit, Ui};
 
 use super::confirm;
-use crate::editor::forms::{free_name, kind_look, pick};
+use crate::editor::forms::{kind_look, pick};
 use crate::editor::intent::{Cx, Intent};
 use crate::editor::kit::widgets::{heading, hint, text_field};
 use crate::editor::panels::drawing::in_place;
@@ -72,7 +72,7 @@ impl Naming {
             field.request_focus();
             self.has_focused = !ui.is_sizing_pass();
         }
-        let name = free_name(cx.world(), self.kind, &self.typed);
+        let name = cx.world().free_name(self.kind, &self.typed);
         name.as_ref().err().filter(|_| !self.typed.is_empty()).inspect(|error| hint(ui, error));
         self.options(ui, cx, sheet);
         let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));

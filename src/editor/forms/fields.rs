@@ -135,7 +135,7 @@ pub fn pick_filler(ui: &mut Ui, cx: &mut Cx, name: &str, current: &str, kind: &N
     let creation = format!("New {kind}");
     let picked = match dropdown(ui, name, current, choices, (kind != QUEST).then_some(creation.as_str()))? {
         Picked::Existing(at) => options[at].clone(),
-        Picked::New(typed) => match super::free_name(index.world, Kind::Object, &typed) {
+        Picked::New(typed) => match index.world.free_name(Kind::Object, &typed) {
             Ok(name) => name,
             Err(refusal) => {
                 cx.ask(Intent::Notice(refusal));

@@ -22,7 +22,7 @@ use super::dialogs::Dialog;
 use super::intent::{Cx, Intent};
 use super::kit::widgets::{Icon, callout, from_right, glyph, hint, prose, rest};
 use super::session::Session;
-use crate::world::{Item, Kind, Name, World, capitalised, is_variable, valid_name};
+use crate::world::{Item, Kind, World, capitalised};
 
 /// A kind's icon, and what the editor calls one and several of it.
 pub fn kind_look(kind: Kind) -> (Icon, &'static str, &'static str) {
@@ -38,25 +38,6 @@ pub fn kind_look(kind: Kind) -> (Icon, &'static str, &'static str) {
         Kind::Action => (Icon::Zap, "action", "Actions"),
         Kind::Predicate => (Icon::Tag, "kind of fact", "Kinds of fact"),
         Kind::Type => (Icon::Shapes, "type", "Types"),
-    }
-}
-
-/// A name that an item of this kind could have.
-pub fn free_name(world: &World, kind: Kind, typed: &str) -> Result<Name, String> {
-    let name = valid_name(typed).map_err(|error| capitalised(&error.cause) + ".")?;
-    let is_built_in = [
-        (Kind::Type, crate::world::THING),
-        (Kind::Type, crate::world::QUEST),
-        (Kind::Predicate, crate::world::QUEST_COMPLETE),
-    ]
-    .contains(&(kind, &name));
-    match () {
-        () if world.is_taken(kind, &name) || is_built_in => Err(format!("The name “{name}” is taken.")),
-        () if is_variable(&name) => Err("Only a slot's name starts with `?`.".to_owned()),
-        () if kind == Kind::Predicate && name.to_lowercase().starts_with("not ") => {
-            Err("Name the fact itself. `not` can go before it wherever it is used.".to_owned())
-        }
-        () => Ok(name),
     }
 }
 
@@ -125,7 +106,7 @@ pub fn item(ui: &mut Ui, cx: &mut Cx, session: &mut Session, item: &Item) {
     });
     if let Some(name) = entry::Entry::new("Name", &item.name)
         .titled()
-        .show(ui, cx, |typed| free_name(&session.document.world, item.kind, typed))
+        .show(ui, cx, |typed| session.document.world.free_name(item.kind, typed))
     {
         cx.ask(Intent::Rename(item.clone(), name));
     }

@@ -12,7 +12,7 @@ use crate::editor::kit::widgets::{
     text_field,
 };
 use crate::editor::session::{Asked, Proposal, Review, Session, Source};
-use crate::world::{Change, ChangeKind, Condition, Index, Kind, Name, Request, capitalised, listed, valid_name, words};
+use crate::world::{Change, ChangeKind, Condition, Index, Kind, Name, Request, capitalised, listed, words};
 
 const MOST_CHANGES: usize = 80;
 
@@ -111,10 +111,7 @@ fn gadget(ui: &mut Ui, cx: &mut Cx, review: &Review, proposal: &Proposal) {
 
 fn accepting(ui: &mut Ui, cx: &mut Cx, review: &mut Review, old: &Name) {
     ui.add(text_field(ui, TextEdit::singleline(&mut review.name))).accessible_name("Name of the new storyline");
-    let name = valid_name(&review.name).map_err(|error| capitalised(&error.cause));
-    let name = name.and_then(|name| {
-        if cx.world().is_taken(Kind::Storyline, &name) { Err("That name is taken".to_owned()) } else { Ok(name) }
-    });
+    let name = cx.world().free_name(Kind::Storyline, &review.name);
     ui.horizontal(|ui| {
         if ui
             .add_enabled_ui(name.is_ok(), |ui| primary(ui, Icon::Check, "Accept"))

@@ -1,6 +1,7 @@
 //! All that the editor knows about the open world: its history, what is in view, and the work under way.
 
 mod autosaver;
+mod changes;
 mod document;
 mod planning;
 mod play;
@@ -202,7 +203,7 @@ impl Session {
         }
         error = self.collect_plans().or(error);
         if let Some(sheet) = self.sheets.get_mut(self.front).filter(|_| self.stage == Stage::Drawing) {
-            sheet.refresh(context, &world, index, &self.problems);
+            error = sheet.refresh(context, &world, index, &self.problems).err().or(error);
         }
         self.review.iter_mut().filter(|_| self.stage == Stage::Review).for_each(|review| review.refresh(context));
         if self.tab == Tab::Play

@@ -100,12 +100,18 @@ impl Sheet {
         (self.subject, self.gadget, self.why) = (drawn.subject, drawn.gadget, None);
     }
 
-    pub fn refresh(&mut self, context: &Context, world: &Arc<World>, index: &Index, problems: &[Problem]) {
+    pub fn refresh(
+        &mut self,
+        context: &Context,
+        world: &Arc<World>,
+        index: &Index,
+        problems: &[Problem],
+    ) -> Result<(), String> {
         if !self.drawn_from.as_ref().is_some_and(|drawn| Arc::ptr_eq(drawn, world)) {
             self.drawn_from = Some(world.clone());
             self.redraw(context, world);
         }
-        finished(&mut self.drawing).into_iter().flatten().for_each(|drawn| self.take(drawn));
+        finished(&mut self.drawing).transpose()?.into_iter().for_each(|drawn| self.take(drawn));
         self.sought.take_if(|_| self.drawing.is_none()).iter().for_each(|id| self.canvas.reveal(id));
         self.canvas.marks.fill(Mark::Plain);
         for problem in problems.iter().rev().filter(|problem| problem.item == self.item) {
@@ -122,6 +128,7 @@ impl Sheet {
                 .for_each(|card| self.canvas.marks[card] = mark);
         }
         self.trace_selection(index);
+        Ok(())
     }
 
     fn trace_selection(&mut self, index: &Index) {

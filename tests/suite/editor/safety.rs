@@ -42,6 +42,28 @@ fn untitled_work_is_written_while_the_editor_runs_and_offered_after_a_crash() {
 }
 
 #[test]
+fn unsaved_work_that_cannot_be_read_is_named_and_left_alone() {
+    let home = home();
+    let path = home.path().join("recovery/left.ron");
+    fs::create_dir(home.path().join("recovery")).unwrap();
+    fs::write(&path, "(version: 1, title: ").unwrap();
+    User::start(home.path(), None).expect("left.ron, but cannot be read");
+    assert_eq!(fs::read_to_string(path).unwrap(), "(version: 1, title: ");
+}
+
+#[test]
+fn closing_more_tabs_than_there_are_in_one_frame_keeps_the_world() {
+    let home = home();
+    let (mut user, _) = editing(home.path());
+    let close =
+        |pressed| Event::Key { key: Key::W, physical_key: None, pressed, repeat: false, modifiers: Modifiers::COMMAND };
+    user.harness.input_mut().events.extend([true, false, true, false, true, false].map(close));
+    user.settle();
+    assert!(!user.sees("Card: The hero takes the witch's shoes"));
+    assert!(user.plot().step("s5").unwrap().pinned);
+}
+
+#[test]
 fn closing_asks_and_cancelling_keeps_the_work() {
     let home = home();
     let (mut user, path) = editing(home.path());
