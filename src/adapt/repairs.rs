@@ -137,9 +137,12 @@ impl Story<'_> {
         id: StepId,
         need: &'d Literal,
     ) -> impl Iterator<Item = (StepId, usize)> + 'd {
-        let alike = draft.plan.own_effects(self.domain, id).filter(|(_, effect)| effect.is_like(need));
-        alike
-            .filter(|(_, effect)| draft.plan.bindings.can_unify(self.domain, &effect.args, &need.args))
+        let (plan, domain) = (&draft.plan, self.domain);
+        let could_be =
+            move |effect: &Literal| effect.is_like(need) && plan.bindings.can_unify(domain, &effect.args, &need.args);
+        let effects = plan.steps[id].body.gives.iter().enumerate();
+        effects
+            .filter(move |&(at, effect)| could_be(effect) && plan.is_own_effect(domain, id, at))
             .map(move |(at, _)| (id, at))
     }
 

@@ -210,18 +210,18 @@ impl PartialPlan {
         if link.is_handed_up { &body.gives[link.slot] } else { &body.needs[link.slot] }
     }
 
-    /// The effects that a step brings about itself. An effect that it also restores does not count.
-    pub fn own_effects<'a>(&'a self, domain: &'a Domain, id: StepId) -> impl Iterator<Item = (usize, &'a Literal)> {
-        let step = &self.steps[id];
-        let is_own =
-            move |at: usize| !step.is_abstract || step.body.schema.is_none_or(|s| domain.schemas[s].is_own[at]);
-        let is_restored = move |effect: &Literal| {
-            let restores = |other: &Literal| {
-                other.holds && other.predicate == effect.predicate && self.bindings.are_same(&other.args, &effect.args)
-            };
-            !effect.holds && step.body.gives.iter().any(restores)
+    /// Whether a step brings an effect about itself. One that it also restores does not count.
+    pub fn is_own_effect(&self, domain: &Domain, id: StepId, at: usize) -> bool {
+        let (step, effect) = (&self.steps[id], &self.steps[id].body.gives[at]);
+        let restores = |other: &Literal| {
+            other.holds && other.predicate == effect.predicate && self.bindings.are_same(&other.args, &effect.args)
         };
-        step.body.gives.iter().enumerate().filter(move |(at, effect)| is_own(*at) && !is_restored(effect))
+        (!step.is_abstract || step.body.schema.is_none_or(|schema| domain.schemas[schema].is_own[at]))
+            && (effect.holds || !step.body.gives.iter().any(restores))
+    }
+
+    pub fn own_effects<'a>(&'a self, domain: &'a Domain, id: StepId) -> impl Iterator<Item = (usize, &'a Literal)> {
+        self.steps[id].body.gives.iter().enumerate().filter(move |(at, _)| self.is_own_effect(domain, id, *at))
     }
 
     /// The two moments between which a link's condition must hold.

@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::{Meter, Spent, Task};
+use super::{Cost, Meter, Spent, Task};
 
 /// For each node of a search, the landmarks that its route has yet to pass.
 #[derive(Default)]
@@ -14,12 +14,12 @@ impl Landmarks {
     }
 
     /// How many are left at a node that has just been reached. The first node is its own parent.
-    pub fn ahead(&mut self, node: usize, parent: usize, state: &FixedBitSet) -> usize {
+    pub fn ahead(&mut self, node: usize, parent: usize, state: &FixedBitSet) -> Cost {
         let Some(mut ahead) = self.0.get(parent).cloned() else { return 0 };
         ahead.difference_with(state);
         self.0.resize_with(self.0.len().max(node + 1), FixedBitSet::new);
         self.0[node] = ahead;
-        self.0[node].count_ones(..)
+        self.0[node].count_ones(..) as Cost
     }
 
     pub fn sets(&self) -> usize {

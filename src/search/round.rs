@@ -52,7 +52,9 @@ pub(super) struct Round {
     pub bound: Cost,
     /// Try only the steps that the estimate counts on.
     pub is_narrow: bool,
-    /// The most work that it may do without coming nearer the goal.
+    /// Pass only through states that an earlier round has seen, which takes no new estimates.
+    pub is_confined: bool,
+    /// The work that it may do without coming nearer the goal, beyond what it took to get there.
     pub stamina: u64,
     /// The most that is added to a rank by chance.
     pub jitter: Cost,
@@ -78,7 +80,8 @@ pub(super) enum Ended {
 }
 
 impl Round {
-    pub const GREEDY: Self = Self { weight: None, bound: Cost::MAX, is_narrow: false, stamina: u64::MAX, jitter: 0 };
+    pub const GREEDY: Self =
+        Self { weight: None, bound: Cost::MAX, is_narrow: false, is_confined: false, stamina: u64::MAX, jitter: 0 };
 
     fn rank(&self, cost: Cost, estimate: Cost) -> Option<Cost> {
         self.weight.map(|weight| cost.saturating_add(estimate.saturating_mul(weight) / 10))
@@ -115,6 +118,7 @@ impl<'t> Scout<'t> {
                 *old = visit;
                 Some(seen.index() as u32)
             }
+            Entry::Vacant(_) if round.is_confined => None,
             Entry::Vacant(new) => {
                 let (state, first) = (&new.key().0, self.helpful.len());
                 let estimate = relaxed.estimate(state, beat);
@@ -159,9 +163,10 @@ impl<'t> Scout<'t> {
 
     pub async fn search(&mut self, round: Round, meter: &Meter) -> Ended {
         self.rounds += 1;
-        let (mut chance, mut last_gain) = (fastrand::Rng::with_seed(self.rounds.into()), meter.used());
+        let (mut chance, began) = (fastrand::Rng::with_seed(self.rounds.into()), meter.used());
+        let mut last_gain = began;
         let (task, is_greedy) = (self.task, round.weight.is_none());
-        let (mut frontier, mut least) = (Frontier::new(!is_greedy), Cost::MAX);
+        let mut frontier = Frontier::new(if is_greedy && self.landmarks.sets() > 0 { 2 } else { 1 }, is_greedy);
         let cheapest = task.operators.iter().map(|operator| operator.cost).min().unwrap_or(0);
         // The old story is followed at once while it leads no further from the goal, since that is free.
         let mut at_once: Option<(u32, Cost)> = None;
@@ -175,7 +180,7 @@ impl<'t> Scout<'t> {
             if meter.spend(work).await.is_err() || states + 8 * self.helpful.capacity() + frontier.bytes() > MOST_BYTES
             {
                 return Ended::OutOfBudget;
-            } else if meter.used() - last_gain > round.stamina {
+            } else if meter.used() - last_gain > round.stamina.saturating_add(last_gain - began) {
                 return Ended::Stalled;
             }
             let allowance = at_once.map(|(_, allowance)| allowance);
@@ -198,13 +203,9 @@ impl<'t> Scout<'t> {
                 return Ended::Found(self.moves_to(at), spent);
             }
             let Some(estimate) = node.estimate else { continue };
-            let mut estimate = estimate.saturating_add(REDO * self.order.too_early(state) as Cost);
-            if is_greedy {
-                // It puts getting on with the old story before all else.
-                let beats_left = (task.beats.len() - beat).min(2_000) as Cost;
-                let ahead = self.landmarks.ahead(at as usize, node.visit.parent as usize, state) as Cost;
-                estimate = estimate.saturating_add((beats_left << 20) + ahead * STEP / 2);
-            }
+            // A greedy search puts getting on with the old story before all else.
+            let beats_left = if is_greedy { (task.beats.len() - beat).min(2_000) as Cost } else { 0 };
+            let estimate = estimate.saturating_add((beats_left << 20) + REDO * self.order.too_early(state) as Cost);
             let can_take = next.is_some_and(|next| allows(state, &next.change));
             let allowance = allowance.unwrap_or(estimate + 3 * STEP);
             if can_take && (spent == 0 || estimate <= allowance || round.bound < Cost::MAX) {
@@ -214,17 +215,25 @@ impl<'t> Scout<'t> {
             if spent.saturating_add(estimate) >= round.bound.saturating_add(next.map_or(0, |_| PATIENCE)) {
                 continue;
             }
-            if estimate < least {
-                (least, last_gain) = (estimate, meter.used());
-                frontier.favour_helpful(if is_greedy { 50 } else { 20 });
+            let ahead =
+                if is_greedy { self.landmarks.ahead(at as usize, node.visit.parent as usize, state) } else { 0 };
+            if frontier.is_nearer([estimate, ahead]) {
+                last_gain = meter.used();
             }
             let is_stale = is_greedy && !novelty.is_new(task, state, estimate);
-            let greedy_rank = estimate.saturating_add(chance.u32(..=round.jitter) + if is_stale { STALE } else { 0 });
+            let blurred = estimate.saturating_add(chance.u32(..=round.jitter));
+            let by_estimate = blurred.saturating_add(if is_stale { STALE } else { 0 });
+            let by_landmarks = Cost::from(is_stale) << 31 | ahead << 16 | (blurred / 16).min(0xffff);
             let mut offer = |step: Option<Move>, is_helpful: bool| {
                 let price = step.map_or(cheapest, |step| self.price(step, beat));
                 let left = estimate.saturating_sub(if is_helpful { price } else { 0 });
                 if spent + price < round.bound && (step.is_some() || !round.is_narrow) {
-                    frontier.offer(round.rank(spent + price, left).unwrap_or(greedy_rank), at, step, is_helpful);
+                    frontier.offer(
+                        [round.rank(spent + price, left).unwrap_or(by_estimate), by_landmarks],
+                        at,
+                        step,
+                        is_helpful,
+                    );
                 }
             };
             // Among equals, a step goes first if it spoils less of what the estimate counts on.

@@ -27,15 +27,22 @@ pub async fn scout(task: &Task, agenda: &Agenda, cares_for_cost: bool, meter: &M
         Ended::OutOfBudget | Ended::Stalled => return Scouted::OutOfBudget,
     };
     let first = meter.used() - before;
-    let improvement = meter.allowing(if cares_for_cost { IMPROVEMENT } else { first.min(IMPROVEMENT / 3) + 200 });
-    let is_worth_it = cares_for_cost || task.beats.is_empty();
-    let rounds = [(20, true), (14, true), (10, true), (10, false)];
-    for (weight, is_narrow) in rounds.into_iter().filter(|_| is_worth_it) {
-        let budget = improvement.allowing(if is_narrow { IMPROVEMENT } else { IMPROVEMENT / 20 });
-        let round = Round { weight: Some(weight), bound: cost, is_narrow, ..Round::GREEDY };
-        if let Ended::Found(better, less) = scout.search(round, &budget).await {
+    let mut improve = async |round: Round, budget: Meter| {
+        if let Ended::Found(better, less) = scout.search(Round { bound: cost, ..round }, &budget).await {
             (moves, cost) = (better, less);
         }
+    };
+    let weighted = |weight| Round { weight: Some(weight), ..Round::GREEDY };
+    if task.beats.is_empty() {
+        improve(Round { is_confined: true, ..weighted(0) }, meter.allowing(first / 2)).await;
+    }
+    if cares_for_cost || task.beats.is_empty() {
+        let work = if cares_for_cost { IMPROVEMENT } else { (first * 3 / 5).min(IMPROVEMENT / 3) + 200 };
+        let improvement = meter.allowing(work);
+        for weight in [20, 14, 10] {
+            improve(Round { is_narrow: true, ..weighted(weight) }, improvement.clone()).await;
+        }
+        improve(weighted(10), improvement.allowing(IMPROVEMENT / 20)).await;
     }
     Scouted::Route(task.route(agenda, &moves))
 }
