@@ -59,7 +59,7 @@ impl FreePlay {
             builder.end_with_any(&rules.endings);
         }
         let mut task = builder.base.task;
-        task.prune(if rules.only_what_matters { Concern::HelpAndHarm } else { Concern::All }, &[]);
+        task.prune(if rules.only_what_matters { Concern::HelpAndHarm } else { Concern::All }, &[], meter).await?;
         Ok(Self { task })
     }
 

@@ -103,13 +103,13 @@ impl Grounding {
         for schema in Vec::from_iter((0..uses.len()).filter(|&schema| uses[schema] && !is_on_demand[schema])) {
             let needs = domain.schemas[schema].needs.iter().filter(|need| need.holds);
             needs.for_each(|need| woken[need.predicate as usize].push((schema, need)));
-            meter.spend(joiner.cast(schema, None)?).await?;
+            joiner.cast(schema, None, meter).await?;
         }
         let mut next = joiner.found.starting;
         while let Some((predicate, objects)) = joiner.found.facts.get_index(next).cloned() {
             joiner.take_in(next);
             for &(schema, need) in &woken[predicate as usize] {
-                meter.spend(joiner.cast(schema, Some((need, &objects)))?).await?;
+                joiner.cast(schema, Some((need, &objects)), meter).await?;
             }
             next += 1;
         }
@@ -135,33 +135,38 @@ impl Joiner<'_> {
         self.index.add(fact, *predicate, objects);
     }
 
-    /// Finds the deeds of a schema, or those that a new fact allows. Returns the work done.
-    fn cast(&mut self, schema: usize, news: Option<(&Literal, &[u32])>) -> Result<usize, Halt> {
+    /// Finds the deeds of a schema, or those that a new fact allows.
+    async fn cast(&mut self, schema: usize, news: Option<(&Literal, &[u32])>, meter: &Meter) -> Result<(), Halt> {
         let (domain, action) = (self.domain, &self.domain.schemas[schema]);
         let mut slots: Partial = smallvec![None; action.params.len()];
         let mut fixed = action.rules.iter().filter(|rule| rule.2).filter_map(|&(a, b, _)| Some((a, b.as_object()?)));
         if !fixed.all(|(term, object)| bind(domain, &action.params, &mut slots, &[term], &[object]))
             || news.is_some_and(|(need, objects)| !bind(domain, &action.params, &mut slots, &need.args, objects))
         {
-            return Ok(0);
+            return Ok(());
         }
         let mut needs: SmallVec<[&Literal; 12]> = action.needs.iter().filter(|need| need.holds).collect();
+        needs.retain(|need| news.is_none_or(|(met, _)| !std::ptr::eq(met, *need)));
         let (mut casts, mut rows) = (Vec::new(), 0);
         self.join(schema, &mut needs, &slots, &mut casts, &mut rows);
         if rows > MOST_ROWS || casts.len() + self.found.deeds.len() > MOST_DEEDS {
             return Err(Halt::TooLarge(schema));
         }
+        self.rows += rows;
         for args in casts {
+            self.charge(meter).await?;
+            self.rows += 4;
             if let (deed, true) = self.found.deeds.insert_full((schema, args.clone())) {
                 self.found.by_schema[schema].push(deed);
                 let made = action.own_effects().map(|(_, effect)| effect).filter(|effect| effect.holds);
                 self.found.facts.extend(made.map(|effect| (effect.predicate, objects_of(&effect.args, &args))));
             }
         }
-        self.rows += rows;
-        let work = self.rows / 16;
-        self.rows %= 16;
-        Ok(work)
+        Ok(self.charge(meter).await?)
+    }
+
+    async fn charge(&mut self, meter: &Meter) -> Result<(), Spent> {
+        if self.rows < 256 { Ok(()) } else { meter.spend(std::mem::take(&mut self.rows) / 16).await }
     }
 
     fn join(&self, schema: usize, needs: &mut [&Literal], slots: &Partial, casts: &mut Vec<Args>, rows: &mut usize) {
@@ -172,7 +177,16 @@ impl Joiner<'_> {
         }
         if let Some((at, facts)) = self.index.narrowest(needs, slots) {
             needs.swap(0, at);
+            if facts.len() > 2
+                && let Some(objects) = needs[0].args.iter().map(|&term| value(term, slots)).collect()
+            {
+                if self.found.facts.contains(&(needs[0].predicate, objects)) {
+                    self.join(schema, &mut needs[1..], slots, casts, rows);
+                }
+                return;
+            }
             let mut filled = Partial::from_slice(slots);
+            *rows += facts.len() / 4;
             for &fact in facts {
                 if bind(self.domain, &action.params, &mut filled, &needs[0].args, &self.found.facts[fact].1) {
                     self.join(schema, &mut needs[1..], &filled, casts, rows);

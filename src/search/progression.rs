@@ -40,6 +40,7 @@ struct Builder<'a> {
 
 impl Task {
     pub async fn new(domain: &Domain, grounding: &Grounding, agenda: &Agenda, meter: &Meter) -> Result<Self, Halt> {
+        meter.spend(grounding.deeds.len() / 16).await?;
         let base = Encoder::new(domain, grounding, agenda);
         let mut builder = Builder {
             base,
@@ -54,8 +55,7 @@ impl Task {
         builder.beats(&roots);
         let mut task = builder.base.task;
         task.goal.extend(roots.iter().map(|&(_, done)| done));
-        task.prune(Concern::Help, &closing);
-        meter.spend(task.operators.len() / 4).await?;
+        task.prune(Concern::Help, &closing, meter).await?;
         Ok(task)
     }
 }

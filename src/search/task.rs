@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Cost, Grounding};
+use super::{Cost, Grounding, Meter, Spent};
 
 pub(super) type Flags = SmallVec<[u32; 4]>;
 
@@ -97,8 +97,9 @@ impl Task {
 
     /// Drops the operators and flags that neither the goal nor a beat can depend on.
     /// The `closing` flags join the goal only if they matter anyway.
-    pub(super) fn prune(&mut self, concern: Concern, closing: &[u32]) {
+    pub(super) async fn prune(&mut self, concern: Concern, closing: &[u32], meter: &Meter) -> Result<(), Spent> {
         let (is_kept, number) = self.what_matters(concern);
+        meter.spend(self.operators.len() / 8).await?;
         let renumber = |flags: &mut Flags| {
             flags.retain(|flag| number[*flag as usize].map(|new| *flag = new).is_some());
             flags.sort_unstable();
@@ -120,7 +121,9 @@ impl Task {
         renumber(&mut self.goal);
         renumber(&mut self.start);
         self.flags = self.meaning.len();
+        meter.spend(self.operators.len() / 16).await?;
         self.make_indexes();
+        meter.spend(self.operators.len() / 16).await
     }
 
     /// Whether each operator stays, and each flag's new number.
