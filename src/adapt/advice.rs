@@ -6,11 +6,21 @@ use super::guide::Guide;
 use super::repairs::{Repair, Source};
 use super::story::{Draft, Story};
 use crate::plan::{Edit, Link, Literal, PartialPlan, StepId, Term};
-use crate::search::{Meter, objects_of};
+use crate::search::{Meter, Spent, objects_of};
+
+/// A route found just as time runs out is still followed, if that takes no more work than this.
+const GRACE: usize = 100_000;
 
 impl Story<'_> {
     /// Takes the draft as far as the advice holds.
-    pub async fn follow(&self, draft: &mut Draft, mut guide: Guide, decisions: &mut Vec<Decision>, meter: &Meter) {
+    pub async fn follow(
+        &self,
+        draft: &mut Draft,
+        mut guide: Guide,
+        decisions: &mut Vec<Decision>,
+        meter: &Meter,
+    ) -> Result<(), Spent> {
+        let mut grace = GRACE;
         // Advice that goes round in circles is given up.
         for _ in 0..100 + 4 * (guide.stops.len() + self.originals) {
             let mut flaws = self.strays(draft, &guide);
@@ -22,7 +32,7 @@ impl Story<'_> {
                 }
             }
             if flaws.is_empty() {
-                return;
+                break;
             }
             for flaw in flaws {
                 if !self.is_current(draft, &flaw) {
@@ -30,12 +40,16 @@ impl Story<'_> {
                 }
                 let Some(decision) = self.mend_as_advised(draft, &mut guide, flaw) else {
                     *draft = self.replay(decisions).unwrap_or(self.start.clone());
-                    return;
+                    return Ok(());
                 };
+                let work = 2 + draft.plan.steps.len() * (1 + decision.log.len() / 4) / 16;
                 decisions.push(decision);
-                meter.pause(2 + draft.plan.steps.len() / 16).await;
+                if meter.spend(work).await.is_err() {
+                    grace = grace.checked_sub(work).ok_or(Spent)?;
+                }
             }
         }
+        Ok(())
     }
 
     /// An old box is refilled last if its new steps may come in for a need first, so that it can reuse them.

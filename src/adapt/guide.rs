@@ -7,6 +7,7 @@ use super::agenda::{deed_of, in_order};
 use super::story::{Draft, FIRST, Story};
 use crate::plan::{Body, GOAL, Literal, OrderReason, StepId, Term};
 use crate::search::{Deed, Stop};
+use crate::world::{MOST_NESTING, MOST_STEPS};
 
 /// A need, the stops that could meet it, and the one chosen. `None` is the start.
 #[derive(Clone, Debug)]
@@ -286,6 +287,15 @@ impl Guide {
             }
         }
         self.is_dropped = live.iter().map(|is_live| !is_live).collect();
+    }
+
+    /// Whether the route is within the limits of a storyline.
+    pub fn fits_a_storyline(&self) -> bool {
+        let is_too_deep = |at: usize| {
+            std::iter::successors(self.parents[at].first(), |&&at| self.parents[at].first()).nth(MOST_NESTING).is_some()
+        };
+        let steps = self.is_dropped.iter().filter(|is_dropped| !**is_dropped).count() - 1;
+        steps <= MOST_STEPS && !(0..self.stops.len()).any(is_too_deep)
     }
 
     fn is_inside(&self, stop: usize, ancestor: usize) -> bool {

@@ -37,7 +37,7 @@ impl Story<'_> {
             let initial = &draft.plan.steps[INITIAL].body.gives;
             descend(self.domain, initial, agenda, &meter.allowing(settings.effort / 2)).await
         }));
-        let mut failure = None;
+        let (mut failure, mut stumble) = (None, None);
         loop {
             if failure.is_none() {
                 match scouting.advance_within(2 * TURN, meter).await {
@@ -51,11 +51,12 @@ impl Story<'_> {
                 let Some(route) = search.advance_within(TURN, meter).await else { continue };
                 descent = None;
                 let Some(guide) = route.map(|stops| Guide::new(self, draft, stops)) else { continue };
-                if let Ok(adapted) = self.finish_as_advised(draft.clone(), decisions.clone(), guide, meter).await {
-                    return Ok(vec![adapted]);
+                match self.finish_as_advised(draft.clone(), decisions.clone(), guide, meter).await {
+                    Ok(adapted) => return Ok(vec![adapted]),
+                    Err(why) => stumble = Some(why),
                 }
             } else if let Some(failure) = failure {
-                return Err(failure);
+                return Err(stumble.unwrap_or(failure));
             }
         }
     }

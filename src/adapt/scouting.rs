@@ -8,7 +8,7 @@ use super::story::{Draft, Story};
 use super::{Adaptation, Adapted, Failure, Settings, Verdict};
 use crate::plan::{GOAL, INITIAL, Literal, StepId};
 use crate::search::{Agenda, Ban, Cost, Ending, Grounding, Halt, Meter, Scouted, Stop, Task, best_first, scout};
-use crate::world::{ChangeKind, Item, Kind};
+use crate::world::{ChangeKind, Item, Kind, MOST_NESTING, MOST_STEPS};
 
 /// The work allowed for a route that keeps to the old story, and more for each of its steps.
 const NEAR_ROUTE: u64 = 500_000;
@@ -72,7 +72,12 @@ impl Story<'_> {
         guide: Guide,
         meter: &Meter,
     ) -> Result<Adapted, Box<Failure>> {
-        self.follow(&mut draft, guide, &mut decisions, meter).await;
+        if !guide.fits_a_storyline() {
+            let message =
+                format!("The storyline found is past the limits of {MOST_STEPS} steps, and boxes {MOST_NESTING} deep.");
+            return Err(Failure::new(Verdict::GaveUp, message, None));
+        }
+        self.follow(&mut draft, guide, &mut decisions, meter).await.map_err(|spent| self.halted(spent.into()))?;
         self.finish(draft, decisions, &meter.allowing(UNGUIDED / 5), meter).await
     }
 

@@ -4,13 +4,9 @@ use rustc_hash::FxHashSet;
 
 use super::{Fault, Problem};
 use crate::world::{
-    Action, Condition, GOAL, INITIAL, Index, Item, Kind, Name, Param, Plot, QUEST, QUEST_COMPLETE, Rule, Spatial,
-    THING, did_you_mean, is_variable, valid_name,
+    Action, Condition, GOAL, INITIAL, Index, Item, Kind, MOST_NESTING, MOST_STEPS, Name, Param, Plot, QUEST,
+    QUEST_COMPLETE, Rule, Spatial, THING, did_you_mean, is_variable, valid_name,
 };
-
-/// The planners keep a table of which step comes before which, and it grows with the square.
-const MOST_STEPS: usize = 20_000;
-const MOST_NESTING: usize = 1_000;
 
 struct Checker<'a> {
     index: &'a Index<'a>,

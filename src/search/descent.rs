@@ -12,10 +12,10 @@ use super::ground::{Partial, obeys, value};
 use super::scripts::{Line, Script, scripts};
 use super::{Agenda, Deed, Meter, Stop, bind, objects_of};
 use crate::plan::{Args, Domain, Literal, Term};
+use crate::world::MOST_STEPS;
 
-/// Keeps the search to about 200 MB.
+/// Choices, callers, boxes tried and facts met, together. It keeps the search to a few hundred megabytes.
 const MOST_KEPT: usize = 1_000_000;
-const MOST_STEPS: usize = 20_000;
 
 /// The facts that hold, changed in place and changed back.
 struct State {
@@ -72,7 +72,8 @@ pub async fn descend(domain: &Domain, initial: &[Literal], agenda: &Agenda, mete
         if descent.advance(cursor) {
             return Some(descent.stops());
         }
-        (descent.choices.len() + descent.callers.len() + descent.tried.len() < MOST_KEPT).then_some(())?;
+        let Descent { choices, callers, tried, state, .. } = &descent;
+        (choices.len() + callers.len() + tried.len() + state.facts.len() < MOST_KEPT).then_some(())?;
         meter.spend(descent.work / 64).await.ok()?;
         descent.work %= 64;
     }

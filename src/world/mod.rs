@@ -24,7 +24,7 @@ pub use index::Index;
 pub use items::{Item, Kind, fresh_name};
 pub use naming::item_name;
 pub use outcome::{Analogy, Change, ChangeKind, Method, Outcome, OutcomeKind, TraceEntry};
-pub use plot::{Bent, GOAL, INITIAL, Link, Ordering, Plot, Refinement, Step};
+pub use plot::{Bent, GOAL, INITIAL, Link, MOST_NESTING, MOST_STEPS, Ordering, Plot, Refinement, Step};
 pub use recipe_match::RecipeMatch;
 pub use references::did_you_mean;
 pub use requests::{Gadget, Origin, Profile, Request};

@@ -10,6 +10,10 @@ pub const INITIAL: &str = "initial";
 /// The id of a plot's ending. In a recipe it stands for the parent's effects.
 pub const GOAL: &str = "goal";
 
+/// The planners keep a table of which step comes before which, and it grows with the square.
+pub const MOST_STEPS: usize = 20_000;
+pub const MOST_NESTING: usize = 1_000;
+
 record! {
     Plot {
         ;

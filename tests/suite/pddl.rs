@@ -406,3 +406,30 @@ fn a_task_may_come_up_again_inside_itself_before_its_last_step() {
     let plot = crate::support::adapt_with(&world, &profile, Default::default()).unwrap().remove(0).outcome.plot;
     assert_eq!(pddl::write_plan(&Index::new(&world), &plot), "(enter)\n(knock)\n(leave)\n");
 }
+
+/// A walk along a corridor, in which each step lies inside the box of the one before.
+fn corridor(length: usize) -> World {
+    let domain = domain(
+        "(:predicates (in ?r) (door ?a ?b) (last ?r)) (:task go :parameters ())
+         (:method on :parameters (?a ?b) :task (go) :ordered-subtasks (and (walk ?a ?b) (go)))
+         (:method stop :parameters (?r) :task (go) :ordered-subtasks (rest ?r))
+         (:action walk :parameters (?a ?b) :precondition (and (in ?a) (door ?a ?b)) :effect (and (in ?b) (not (in ?a))))
+         (:action rest :parameters (?r) :precondition (and (in ?r) (last ?r)) :effect ())",
+    );
+    let rooms: String = (0..=length).map(|at| format!("r{at} ")).collect();
+    let doors: String = (0..length).map(|at| format!("(door r{at} r{})", at + 1)).collect();
+    let start = format!("(:objects {rooms}) (:htn :subtasks (go)) (:init (in r0) (last r{length}) {doors})");
+    pddl::import(&domain, &problem(&start), None).unwrap().world
+}
+
+#[test]
+fn no_result_is_nested_more_deeply_than_a_storyline_may_be() {
+    let profile = questwright::world::Profile { recipes_only: true, ..Default::default() };
+    let adapted = |length| {
+        let world = corridor(length);
+        let search = questwright::adapt::adapt(&world, &world.storylines[0], &profile, Default::default());
+        search.run_while(|work| work < 200_000).map(|results| results[0].outcome.plot.steps.len())
+    };
+    assert_eq!(adapted(20).unwrap(), 42);
+    assert!(adapted(1_001).unwrap_err().message.contains("boxes 1000 deep"));
+}
