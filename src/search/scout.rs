@@ -7,6 +7,8 @@ use super::{Agenda, Meter, STEP, Stop, Task};
 
 /// The tables behind landmarks and the goals' order grow with the square of the flags.
 const MOST_STUDIED: usize = 8_192;
+/// A search that ends within this much work has not wandered enough for landmarks or shortcuts to pay.
+const SHORT: u64 = 2_000;
 /// After a first route is found, this much work may go into finding a nearer one.
 const IMPROVEMENT: u64 = 60_000;
 
@@ -33,7 +35,7 @@ pub async fn scout(task: &Task, agenda: &Agenda, cares_for_cost: bool, meter: &M
         }
     };
     let weighted = |weight| Round { weight: Some(weight), ..Round::GREEDY };
-    if task.beats.is_empty() {
+    if task.beats.is_empty() && first > SHORT {
         improve(Round { is_confined: true, ..weighted(0) }, meter.allowing(first / 2)).await;
     }
     if cares_for_cost || task.beats.is_empty() {
@@ -54,7 +56,7 @@ async fn first_route(scout: &mut Scout<'_>, meter: &Meter) -> Ended {
         return scout.search(Round { weight, ..Round::GREEDY }, meter).await;
     }
     // Landmarks and the goals' order are only worked out once the search has taken about as long as they will.
-    let quick = meter.allowing(200 + 25 * task.pass_work(task.operators.len()) as u64);
+    let quick = meter.allowing(SHORT + 25 * task.pass_work(task.operators.len()) as u64);
     if let ended @ (Ended::Found(..) | Ended::Exhausted) = scout.search(Round::GREEDY, &quick).await {
         return ended;
     }
