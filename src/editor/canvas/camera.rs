@@ -80,11 +80,18 @@ impl Camera {
         self.zoom_about(self.viewport.center(), factor);
     }
 
+    /// The corner that the minimap covers.
+    pub fn minimap(&self) -> egui::Rect {
+        egui::Align2::RIGHT_BOTTOM.align_size_within_rect(vec2(168.0, 104.0), self.viewport.shrink(12.0))
+    }
+
     pub fn bring_into_view(&mut self, rect: Rect, must_be_readable: bool) {
         let heading = Rect::at(rect.min, rect.width().min(400.0), rect.height().min(200.0));
+        let on_screen = self.rect_on_screen(heading);
+        let is_in_view = self.viewport.contains_rect(on_screen) && !self.minimap().intersects(on_screen);
         if must_be_readable && self.zoom < DETAILS_ZOOM {
             (self.zoom, self.centre, self.is_fitting) = (READABLE, middle(heading), false);
-        } else if !self.is_fitting && !self.viewport.contains_rect(self.rect_on_screen(heading)) {
+        } else if !self.is_fitting && !is_in_view {
             (self.centre, self.is_fitting) = (middle(heading), false);
         }
     }

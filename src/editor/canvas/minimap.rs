@@ -1,6 +1,6 @@
 //! The whole scene, small.
 
-use eframe::egui::{self, Align2, Id, Painter, Sense, Stroke, StrokeKind, Ui, vec2};
+use eframe::egui::{self, Id, Painter, Sense, Stroke, StrokeKind, Ui};
 
 use super::specks::Specks;
 use super::{Camera, Canvas, Mark};
@@ -41,10 +41,7 @@ impl Canvas {
         if view.union(self.scene.bounds) == view {
             return;
         }
-        let (rect, colours) = (
-            Align2::RIGHT_BOTTOM.align_size_within_rect(vec2(168.0, 104.0), self.camera.viewport.shrink(12.0)),
-            theme::of(ui),
-        );
+        let (rect, colours) = (self.camera.minimap(), theme::of(ui));
         let (response, painter) = (
             ui.interact(rect, Id::unique("minimap"), Sense::click_and_drag()).accessible_name("Minimap"),
             ui.painter_at(rect),

@@ -274,3 +274,17 @@ fn a_new_slot_in_an_action_keeps_what_was_written_in_its_steps() {
     let steps = &after.storylines[0].plot.steps;
     assert_eq!((steps.len(), steps[1].note.as_str(), steps[1].call.args.len()), (2, "Warmly", 1));
 }
+
+#[test]
+fn a_card_reached_by_keyboard_is_never_under_the_minimap() {
+    let home = home();
+    let path = home.path().join("campaign.ron");
+    std::fs::write(&path, crate::support::sample_text("campaign")).unwrap();
+    let mut user = User::start(home.path(), Some(path));
+    user.harness.set_size([1440.0, 900.0].into());
+    for _ in 0..4 {
+        user.press(Modifiers::NONE, Key::J);
+    }
+    let (card, minimap) = (user.place_of("Card: Odile picks up the boathook"), user.place_of("Minimap"));
+    assert!(card.distance(minimap) > 200.0, "{card:?} is by {minimap:?}");
+}
