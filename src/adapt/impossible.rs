@@ -4,7 +4,7 @@ use super::agenda::Stance;
 use super::scouting::{Expedition, Lost};
 use super::{Failure, Verdict};
 use crate::plan::{GOAL, Literal, Term};
-use crate::search::{Meter, Reach, Task, bind};
+use crate::search::{Meter, Reach, Task, bind, known_objects};
 use crate::world::{Call, Condition, Item, Kind, Name, Step, THING, capitalised, listed, words};
 
 const LONGEST_CHAIN: usize = 10;
@@ -108,12 +108,7 @@ impl Inquest<'_> {
     fn matches(&self, need: &Literal, kinds: &[usize], slots: &[Option<u32>]) -> Vec<Vec<Option<u32>>> {
         let (domain, grounding) = (self.expedition.story.domain, &self.expedition.grounding);
         if !need.holds {
-            let objects = need
-                .args
-                .iter()
-                .map(|arg| arg.as_object().or_else(|| slots[arg.as_variable()?]))
-                .collect::<Option<_>>();
-            let always_holds = objects.is_some_and(|objects: crate::plan::Args| {
+            let always_holds = known_objects(&need.args, slots).is_some_and(|objects| {
                 let is_fixed = !domain.is_fluent[need.predicate as usize]
                     && grounding.facts.contains(&(need.predicate, objects.clone()));
                 is_fixed || self.reach.never.contains(&(need.predicate, objects, false))

@@ -64,12 +64,7 @@ impl Expedition<'_> {
             let schema = &self.story.domain.schemas[stop.deed.0];
             if schema.is_abstract {
                 let args: Vec<Term> = stop.deed.1.iter().map(|&object| Term::object(object)).collect();
-                let owed = schema
-                    .gives
-                    .iter()
-                    .zip(&schema.is_own)
-                    .filter(|(_, is_own)| !**is_own)
-                    .map(|(effect, _)| effect.filled(&args));
+                let owed = schema.owed_effects().map(|effect| effect.filled(&args));
                 let effects = stop.step.and_then(|id| lasting.remove(&id)).unwrap_or_else(|| owed.collect());
                 timed.extend([
                     (stop.start, Beat::Start(at, stop.deed.clone())),

@@ -97,6 +97,11 @@ impl Schema {
     pub fn own_effects(&self) -> impl Iterator<Item = (usize, &Literal)> {
         self.gives.iter().enumerate().filter(|(at, _)| self.is_own[*at])
     }
+
+    /// The effects that a recipe's steps must bring about.
+    pub fn owed_effects(&self) -> impl Iterator<Item = &Literal> {
+        self.gives.iter().zip(&self.is_own).filter(|(_, is_own)| !**is_own).map(|(effect, _)| effect)
+    }
 }
 
 #[derive(Clone, Debug)]

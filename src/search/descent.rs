@@ -5,10 +5,10 @@
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashSet};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::fact_index::FactIndex;
-use super::ground::{Partial, obeys, value};
+use super::ground::{Partial, known_objects, obeys, opening_slots, suits};
 use super::scripts::{Line, Script, scripts};
 use super::{Agenda, Deed, Meter, Stop, bind, objects_of};
 use crate::plan::{Args, Domain, Literal, Term};
@@ -111,8 +111,7 @@ impl State {
 
 impl Descent<'_> {
     fn opening(&self, script: usize, args: &[u32], caller: Option<usize>) -> Cursor {
-        let mut slots: Partial = smallvec![None; self.scripts[script].slots.len()];
-        slots.iter_mut().zip(args).for_each(|(slot, &object)| *slot = Some(object));
+        let slots = opening_slots(self.scripts[script].slots.len(), args);
         Cursor { script, line: 0, is_ending: false, slots, caller }
     }
 
@@ -149,11 +148,9 @@ impl Descent<'_> {
         let mut open = SmallVec::<[&Literal; 16]>::new();
         self.work += 3 * line.needs.len();
         for need in &line.needs {
-            match need.args.iter().map(|&term| value(term, &cursor.slots)).collect() {
-                Some(objects) => match self.state.has(need, objects) {
-                    true => {}
-                    false => return,
-                },
+            match known_objects(&need.args, &cursor.slots).map(|objects| self.state.has(need, objects)) {
+                Some(true) => {}
+                Some(false) => return,
                 None => open.extend(need.holds.then_some(need)),
             }
         }
@@ -178,11 +175,10 @@ impl Descent<'_> {
 
     fn begin(&mut self, line: &Line, cursor: Cursor) {
         let (domain, schema) = (self.domain, &self.domain.schemas[line.schema]);
-        let cast: Partial = line.args.iter().map(|&arg| value(arg, &cursor.slots)).collect();
-        let (deed, now): (Deed, _) = ((line.schema, cast.iter().flatten().copied().collect()), self.state.fingerprint);
-        let fits = deed.1.iter().zip(&schema.params).all(|(&object, &kind)| domain.fits(object, kind));
+        let Some(args) = known_objects(&line.args, &cursor.slots) else { return };
+        let (deed, now) = ((line.schema, args), self.state.fingerprint);
         let is_allowed = self.agenda.prices.is_allowed[line.schema] && self.route.len() < MOST_STEPS;
-        if !fits || !is_allowed || !obeys(&schema.rules, &cast) {
+        if !is_allowed || !suits(domain, schema, &deed.1) {
             return;
         }
         self.route.push((deed.clone(), None));
@@ -209,15 +205,14 @@ impl Descent<'_> {
 
     fn end(&mut self, line: &Line, cursor: Cursor) {
         let schema = &self.domain.schemas[line.schema];
-        let args: Args = line.args.iter().filter_map(|&arg| value(arg, &cursor.slots)).collect();
+        let Some(args) = known_objects(&line.args, &cursor.slots) else { return };
         self.work += 4 * schema.gives.len();
         // Where a step both makes and unmakes a fact, the fact holds.
         for holds in [false, true] {
             let effects = schema.own_effects().map(|(_, effect)| effect).filter(|effect| effect.holds == holds);
             effects.for_each(|effect| self.state.set(effect, &args));
         }
-        let mut owed = schema.gives.iter().zip(&schema.is_own).filter(|(_, is_own)| !**is_own);
-        if owed.all(|(effect, _)| self.state.has(effect, objects_of(&effect.args, &args))) {
+        if schema.owed_effects().all(|effect| self.state.has(effect, objects_of(&effect.args, &args))) {
             self.offer(Cursor { line: cursor.line + 1, is_ending: false, ..cursor });
         }
     }

@@ -72,12 +72,10 @@ impl<'a> Encoder<'a> {
     /// The effects that an abstract deed's steps must leave in place. `None` if one can never hold.
     pub fn lasting(&self, (schema, args): &Deed) -> Option<Flags> {
         let schema = &self.domain.schemas[*schema];
-        let handed_up =
-            schema.gives.iter().zip(&schema.is_own).filter(|(_, is_own)| !**is_own).map(|(effect, _)| effect);
-        if handed_up.clone().any(|effect| effect.holds && self.need(effect, args).is_none()) {
+        if schema.owed_effects().any(|effect| effect.holds && self.need(effect, args).is_none()) {
             return None;
         }
-        Some(net(handed_up.filter_map(|effect| self.need(effect, args)).collect()))
+        Some(net(schema.owed_effects().filter_map(|effect| self.need(effect, args)).collect()))
     }
 }
 

@@ -8,7 +8,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::fact_index::FactIndex;
 use super::{Deed, GroundRecipe, Meter, Spent};
-use crate::plan::{Args, Domain, Literal, Term, Terms, TypeId};
+use crate::plan::{Args, Domain, Literal, Schema, Term, Terms, TypeId};
 
 pub(super) const MOST_DEEDS: usize = 1_000_000;
 /// Joins for one new fact may look at this many rows.
@@ -50,6 +50,22 @@ pub fn objects_of(terms: &[Term], args: &[u32]) -> Args {
         objects.push(term.as_object().unwrap_or_else(|| args[term.as_variable().unwrap_or(0)]));
     }
     objects
+}
+
+/// The objects that terms stand for, if all their slots are filled.
+pub fn known_objects(terms: &[Term], slots: &[Option<u32>]) -> Option<Args> {
+    terms.iter().map(|&term| value(term, slots)).collect()
+}
+
+/// A recipe's slots, with only its parent's arguments filled in.
+pub(super) fn opening_slots(count: usize, args: &[u32]) -> Partial {
+    (0..count).map(|slot| args.get(slot).copied()).collect()
+}
+
+/// Whether objects fit a schema's types and rules.
+pub(super) fn suits(domain: &Domain, schema: &Schema, args: &[u32]) -> bool {
+    args.iter().zip(&schema.params).all(|(&object, &kind)| domain.fits(object, kind))
+        && obeys(&schema.rules, &opening_slots(args.len(), args))
 }
 
 pub(super) fn obeys(rules: &[(Term, Term, bool)], slots: &[Option<u32>]) -> bool {
@@ -178,7 +194,7 @@ impl Joiner<'_> {
         if let Some((at, facts)) = self.index.narrowest(needs, slots) {
             needs.swap(0, at);
             if facts.len() > 2
-                && let Some(objects) = needs[0].args.iter().map(|&term| value(term, slots)).collect()
+                && let Some(objects) = known_objects(&needs[0].args, slots)
             {
                 if self.found.facts.contains(&(needs[0].predicate, objects)) {
                     self.join(schema, &mut needs[1..], slots, casts, rows);

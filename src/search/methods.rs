@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use smallvec::smallvec;
-
-use super::ground::{MOST_DEEDS, Partial, obeys, value};
+use super::ground::{MOST_DEEDS, Partial, known_objects, obeys, opening_slots, suits, value};
 use super::{Grounding, Halt, Meter, bind};
 use crate::plan::{Args, Domain, Literal, Recipe, Term};
 
@@ -26,14 +24,10 @@ impl Grounding {
     /// Adds an abstract deed, if its cast suits it and its needs could ever hold.
     pub(super) fn demand(&mut self, domain: &Domain, at: usize, args: Args) -> Option<usize> {
         let schema = &domain.schemas[at];
-        let fits = args.iter().zip(&schema.params).all(|(&object, &kind)| domain.fits(object, kind));
         let can_hold = |need: &Literal| {
             !need.holds && domain.is_fluent[need.predicate as usize] || self.fact(need, &args).is_some() == need.holds
         };
-        (fits
-            && obeys(&schema.rules, &args.iter().copied().map(Some).collect::<Partial>())
-            && schema.needs.iter().all(can_hold))
-        .then_some(())?;
+        (suits(domain, schema, &args) && schema.needs.iter().all(can_hold)).then_some(())?;
         let (deed, is_new) = self.deeds.insert_full((at, args));
         self.by_schema[at].extend(is_new.then_some(deed));
         Some(deed)
@@ -64,8 +58,7 @@ impl Grounding {
         let mut found = Vec::new();
         for &at in &domain.schemas[*schema].recipes {
             let recipe = &domain.recipes[at];
-            let mut slots: Partial = smallvec![None; recipe.slots.len()];
-            slots.iter_mut().zip(args).for_each(|(slot, &object)| *slot = Some(object));
+            let slots = opening_slots(recipe.slots.len(), args);
             let mut partial = vec![(slots, vec![Vec::new(); recipe.children.len()])];
             // Steps that are cast on demand go last, when the others have filled what they can.
             let mut order: Vec<usize> = (0..recipe.children.len()).collect();
@@ -116,7 +109,7 @@ impl Grounding {
     /// The deeds that could play the first of the steps left, grouped by what they put in the slots that matter elsewhere.
     fn players(&self, domain: &Domain, recipe: &Recipe, left: &[usize], slots: &Partial) -> Vec<(Partial, Vec<usize>)> {
         let child = &recipe.children[left[0]];
-        if let Some(args) = child.args.iter().map(|&term| value(term, slots)).collect::<Option<Args>>() {
+        if let Some(args) = known_objects(&child.args, slots) {
             return self
                 .deeds
                 .get_index_of(&(child.schema, args))

@@ -27,7 +27,7 @@ pub use agenda::{Agenda, Ban, Beat, Deed, Prices, Root, STEP};
 pub use best_first::{Cost, Ending, Reached, Refiner, best_first};
 pub use descent::descend;
 pub use free_play::{FreePlay, Happening, Rules, Situation};
-pub use ground::{Grounding, Halt, bind, objects_of};
+pub use ground::{Grounding, Halt, bind, known_objects, objects_of};
 pub use meter::{Meter, SLICE, Search, Spent};
 pub use methods::GroundRecipe;
 pub use relaxed::Reach;
